@@ -1,0 +1,1 @@
+"""A compiler and fast solver for packing and logic puzzles."""

@@ -1,0 +1,1 @@
+"""Engines and file formats. They see a Model, never geometry."""

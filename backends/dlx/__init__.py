@@ -1,0 +1,1 @@
+"""Knuth's exact-cover file format."""

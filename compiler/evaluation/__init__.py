@@ -1,0 +1,1 @@
+"""Runs a spec's statements to make a Puzzle."""

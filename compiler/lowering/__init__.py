@@ -1,0 +1,1 @@
+"""Turns a Puzzle into a Model."""

@@ -1,0 +1,1 @@
+"""The gallery, and the libraries that `import` finds."""
