@@ -61,7 +61,7 @@ def _parse_fragment(text: str, locate: Locate, start: str) -> syntax.Node:
 
 def _faults_by_line(statement: list[Token]) -> PuzzleError | None:
     """The parser stops at a block's first bad line; this finds the others too."""
-    if not any(token.kind == "newline" for token in statement):
+    if not any(token.text == "{" for token in statement):
         return None
     faults = Faults()
     try:

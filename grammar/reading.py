@@ -33,7 +33,7 @@ def spec_from_dict(data: Mapping[str, object]) -> Spec:
     chunks: list[str] = []
     size, largest = 0, limits.SPEC_SIZE.value
     try:
-        # Shared lists can stand for far more text than they hold, so stop as soon as it is too much.
+        # Shared lists can stand for far more text than they hold, so stop at the limit.
         for chunk in json.JSONEncoder(ensure_ascii=False, indent=1).iterencode(data):
             chunks.append(chunk)
             size += len(chunk)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -37,6 +38,7 @@ _EXAMPLES = {
     "meet": "no 4 pieces meet",
     "solution": "solution symmetric under half_turn",
 }
+_OPERATORS = keywords.CONNECTIVES | {"+", "-", "*", "&", "==", "!=", "<", "<=", ">", ">="}
 _BOX_FIX = "write `box(rows, columns)` unless the sides are plain numbers"
 _CONTINUE_FIX = "to continue on another line, put the whole expression in brackets"
 
@@ -88,20 +90,16 @@ def _explanations(stop: Stop) -> Iterator[Diagnostic]:
         yield Diagnostic("`=` does not compare", span, f"write `==`{also}")
     if text in ("=", ":") and len(stop.before) == 1 and (example := _EXAMPLES.get(stop.previous)):
         yield Diagnostic(f"`{stop.previous}` takes no `{text}`", span, f"for example: {example}")
-    if (
-        stop.previous in ("<", ">", "=")
-        and text in ("<", ">")
-        and stop.before[-1].span.end == span.start
-    ):
-        yield Diagnostic(f"`{stop.previous}{text}` is not an operator", span, "write `<=` or `>=`")
-    if stop.found and stop.found.kind == "word" and text[0] in "xX" and "at" in accepted:
-        if not text[1:] or text[1:].isdecimal():
-            yield Diagnostic("`x` joins only plain numbers", span, _BOX_FIX)
+    if stop.previous == "not" and text in keywords.RELATIONS:
+        fix = f"write `not X {text} ...` or `no X {text} ...`"
+        yield Diagnostic("`not` goes before the whole rule", stop.before[-1].span, fix)
     yield from _misspellings(stop)
     if ":" in accepted:
         yield Diagnostic(
             "a `:` is missing after the `for` part", span, f"for example: {_EXAMPLES['for']}"
         )
+    if re.fullmatch("[xX][0-9]*", text) and "at" in accepted:
+        yield Diagnostic("`x` joins only plain numbers", span, _BOX_FIX)
     if not text and stop.previous in (":", "=") and "{" in accepted:
         yield Diagnostic(
             f"expected a statement after `{stop.previous}`",
@@ -125,7 +123,7 @@ def _misspellings(stop: Stop) -> Iterator[Diagnostic]:
     guesses = [
         (SequenceMatcher(None, token.text.lower(), word).ratio(), word, token)
         for token, words in suspects
-        if token.text not in words and len(token.text) < 20
+        if token.text not in words and 1 < len(token.text) < 20
         for word in sorted(words)
     ]
     if not guesses:
@@ -180,23 +178,30 @@ def _wanted(accepted: set[str]) -> str | None:
 def _fix(stop: Stop) -> str | None:
     text, accepted = stop.text, stop.accepted
     if text == "{":
-        return "a list is written `[1, 2]`; braces hold statements, straight after `for ...:` or `def ... =`"
-    if text == ":" and ".." in accepted:
+        return "a list is written `[1, 2]`; braces go straight after `for ...:` or `def ... =`"
+    if text == ":" and stop.previous.isdecimal():
         return "a range is written `1..9`"
+    if text == "one" and "one-sided" in accepted:
+        return "did you mean `one-sided`?"
+    if text in keywords.STATEMENT_WORDS - {"for"} and "$END" in accepted:
+        return "put each statement on a line of its own"
     if text == "," and "$END" in accepted:
         return "put a list in square brackets: `[F, N]`"
     if text == "for" and stop.before:
         return "a generator needs brackets of its own: `all(x > 0 for x in xs)`"
     if text == "//" and not stop.before:
         return "a comment starts with `#`"
-    if (not stop.before and text in keywords.CONNECTIVES | {"+", "*", "&"}) and "let" in accepted:
+    if not stop.before and text in _OPERATORS and "let" in accepted:
         return "to state a condition, write `a implies b`" if text == "if" else _CONTINUE_FIX
-    if not text and "NUMBER" in accepted and stop.previous in keywords.CONNECTIVES | set("+-*&"):
+    if not text and "NUMBER" in accepted and stop.previous in _OPERATORS:
         return _CONTINUE_FIX
     # The nearest keyword that still shapes this place shows the form that was meant.
-    for token in reversed(stop.before):
-        if token.kind == "newline":
+    for position in reversed(range(len(stop.before))):
+        token = stop.before[position]
+        if token.text in ("\n", "{", ":"):
             break
+        if position and stop.before[position - 1].text in keywords.QUANTIFIERS:
+            continue
         if token.type != "NAME" and token.text in _EXAMPLES:
             return f"for example: {_EXAMPLES[token.text]}"
     return None
