@@ -1,0 +1,122 @@
+"""Counts covers without listing them, by merging partial covers that leave the same state."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from time import perf_counter
+
+import numpy as np
+
+from puzzlec.backends.cover import machine
+from puzzlec.backends.cover.records import FULL, LIMB_BITS, OVERFLOWED, Layer
+from puzzlec.backends.cover.schedule import Fields, Schedule
+from puzzlec.backends.cover.tables import Tables, tabulate
+from puzzlec.backends.matrix import Matrix
+from puzzlec.compiler.ragged import Ints
+
+CALL_WORDS = 1 << 19  # of keys and limbs, that one kernel call may handle
+MOST_STATES = (1 << 31) - 1
+
+
+class _OutOfRoom(Exception):
+    pass
+
+
+class Frontier:
+    """`orders` suggests orders of the primary items. The states never take over `memory` bytes."""
+
+    def __init__(self, matrix: Matrix, orders: Sequence[Ints], memory: int) -> None:
+        self.finished = self.gave_up = False
+        self.total = 0
+        self.states = 0  # handled so far
+        self._memory = memory
+        self._steps = self._count(matrix, orders)
+
+    def advance(self, seconds: float) -> None:
+        deadline = perf_counter() + seconds
+        try:
+            for _ in self._steps:
+                if perf_counter() >= deadline:
+                    return
+        except (_OutOfRoom, MemoryError):
+            self.gave_up = True
+
+    def _count(self, matrix: Matrix, orders: Sequence[Ints]) -> Iterator[None]:
+        tables = tabulate(matrix)
+        if not tables.primary_count:  # so there are no options either
+            self.total, self.finished = int(not tables.demand_count), True
+            return
+        schedule = yield from _narrowest(tables, orders)
+        key_words = schedule.key_words
+        states = np.zeros((1, key_words + 1), np.int64)
+        states[0, -1] = 1
+        for step in range(len(schedule)):
+            layer, limbs, successors = schedule.layer(step), states.shape[1] - key_words, None
+            while successors is None:
+                successors = yield from self._successors(layer, states, limbs)
+                limbs += 1
+            states = successors
+            if not len(states):
+                break
+        limbs = states[:, key_words:].ravel().tolist()
+        self.total = sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
+        self.finished = True
+
+    def _successors(
+        self, layer: Layer, sources: Ints, limbs: int
+    ) -> Generator[None, None, Ints | None]:
+        """The states after a step, or None if their counts need more limbs."""
+        width = layer.key_words + limbs
+        room = min(len(sources) * (layer.move_count + 1), MOST_STATES) + layer.move_count + 1
+        # The system supplies pages only as they are written, so only the states made take memory.
+        free = self._memory - sources.nbytes
+        room = min(room, free // (8 * width + 16))
+        if room <= layer.move_count:
+            raise _OutOfRoom
+        targets = np.empty((room, width), np.int64)
+        layer.point(sources=sources, targets=targets)
+        layer.source_limbs, layer.target_limbs = sources.shape[1] - layer.key_words, limbs
+        layer.target_count = done = 0
+        chunk = max(CALL_WORDS // ((layer.move_count // 8 + 1) * width), 1)
+        wanted, status = len(sources) + layer.move_count + 1, FULL
+        while done < len(sources):
+            if status == FULL:
+                yield from _reindex(layer, min(wanted, room), room)
+                wanted = 2 * layer.target_room
+            layer.cursor, layer.stop = done, min(done + chunk, len(sources))
+            status = machine.call("advance_layer", layer)
+            self.states += layer.cursor - done
+            done = layer.cursor
+            if status == OVERFLOWED:
+                return None
+            if status == FULL and layer.target_room == room:
+                raise _OutOfRoom
+            yield
+        return targets[: layer.target_count]
+
+
+def _reindex(layer: Layer, wanted: int, room: int) -> Iterator[None]:
+    """Replaces the slots by enough for `wanted` targets: two to four for each, of four bytes."""
+    bits = (2 * wanted - 1).bit_length()
+    layer.point(slots=np.zeros(0, np.int64))
+    layer.point(slots=np.zeros(1 << bits - 1, np.int64))
+    layer.slot_shift, layer.target_room = 64 - bits, min(1 << bits - 1, room)
+    chunk = max(CALL_WORDS // layer.key_words, 1)
+    for start in range(0, layer.target_count, chunk):
+        layer.cursor, layer.stop = start, min(start + chunk, layer.target_count)
+        machine.call("index_layer", layer)
+        yield
+
+
+def _narrowest(tables: Tables, orders: Sequence[Ints]) -> Generator[None, None, Schedule]:
+    """Of the suggested orders and the matrix's own, the one whose states have the fewest bits."""
+    fields, schedules = Fields.of(tables), []
+    for items in [*orders, tables.primary_items]:
+        suggested = np.searchsorted(
+            tables.primary_items, items[np.isin(items, tables.primary_items)]
+        )
+        order = np.concatenate([suggested, np.arange(tables.primary_count)])
+        order = order[np.sort(np.unique(order, return_index=True)[1])]
+        schedules.append(Schedule(tables, fields, order))
+        yield
+    return min(schedules, key=lambda each: float(np.logaddexp2.reduce(each.widths / 2)))

@@ -1,0 +1,127 @@
+"""Counts or lists every cover, in slices of time, on any number of threads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import ceil
+from time import perf_counter
+from typing import NamedTuple
+
+from puzzlec.backends.cover.crew import Crew
+from puzzlec.backends.cover.orbits import Group
+from puzzlec.backends.cover.parts import Part
+from puzzlec.backends.cover.planner import MOST_EFFORT, Planner
+from puzzlec.backends.cover.runner import MOST_LISTED, Runner
+from puzzlec.backends.cover.tables import tabulate
+from puzzlec.backends.matrix import Matrix
+from puzzlec.compiler.ragged import Ints, Ragged
+
+TINY_WORK = 1 << 19  # a search that ends within this is not planned
+LISTING_EFFORT = 1 << 27  # the first covers should not wait long for a plan
+
+
+class Snapshot(NamedTuple):
+    """The count is `tally` plus the weights of the covers in `parts`."""
+
+    tally: Fraction
+    parts: Sequence[Part]
+
+
+class Search:
+    """`symmetries` is a group of permutations of the options that preserves the set of covers.
+
+    It has a row for each, and -1 in the columns of helper options, which listed covers leave out.
+    """
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        symmetries: Ints,
+        jobs: int = 1,
+        listing: bool = False,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self.nodes = 0
+        self._tables, self._group = tabulate(matrix), Group.of(symmetries)
+        self._jobs, self._listing = max(jobs, 1), listing
+        self._runners = [Runner(self._tables, self._group, listing)]
+        self._state = Snapshot(*snapshot) if snapshot else Snapshot(Fraction(), [Part()])
+        self._planned = [part.is_whole for part in self._state.parts] != [True]
+        self._planning: Iterator[Ragged | None] | None = None
+        self._batch_size = 1
+
+    @property
+    def finished(self) -> bool:
+        return not self._state.parts
+
+    @property
+    def total(self) -> int:
+        """The number of covers once finished, and a lower bound on it before."""
+        tally = self._state.tally
+        if self.finished and tally.denominator != 1:
+            raise ValueError("the symmetries do not preserve the covers")
+        return ceil(tally)
+
+    @property
+    def progress(self) -> float:
+        """Roughly the share of the search that is done."""
+        return max(1 - sum(part.share_left() for part in self._state.parts), 0.0)
+
+    def snapshot(self) -> Snapshot:
+        """All that is needed to go on from the end of the last `advance` that returned."""
+        return Snapshot(self._state.tally, list(self._state.parts))
+
+    def advance(self, seconds: float) -> Ragged:
+        """Searches on, and returns the new covers if listing. If it raises, it has no effect."""
+        deadline = perf_counter() + seconds
+        if not self._planned:
+            covers = self._plan_until(deadline)
+            if covers is not None:
+                return covers
+        if self.finished:
+            return Ragged.of([])
+        while len(self._runners) < self._jobs:
+            self._runners.append(Runner(self._tables, self._group, self._listing))
+        result = Crew(self._state.parts, deadline, self._batch_size).run(self._runners)
+        self.nodes += result.nodes
+        if len(result.covers):
+            self._batch_size = min(4 * self._batch_size, MOST_LISTED)
+        self._state = Snapshot(self._state.tally + result.tally, result.parts)
+        return result.covers
+
+    def plan(self) -> None:
+        """Prepares the parts without searching them, so that a snapshot can be shared out."""
+        if not self._planned:
+            planner = Planner(self._runners[0].worker, self._group)
+            for _ in planner.steps():
+                pass
+            self._state, self._planned = Snapshot(self._state.tally, planner.parts), True
+
+    def close(self) -> None:
+        """Frees the working memory. No thread outlives a call to `advance`."""
+        self._runners.clear()
+        self._planning = None
+
+    def _plan_until(self, deadline: float) -> Ragged | None:
+        """Gives None once the parts are ready, and otherwise what `advance` should return."""
+        planning, self._planning = self._planning or self._plan_steps(), None
+        for covers in planning:
+            if covers is not None:
+                return covers
+            if perf_counter() >= deadline:
+                self._planning = planning
+                return Ragged.of([])
+        return None
+
+    def _plan_steps(self) -> Iterator[Ragged | None]:
+        runner = self._runners[0]
+        attempt = runner.spend(Part(), TINY_WORK)
+        self.nodes += attempt.nodes
+        if not attempt.parts:
+            self._state, self._planned = Snapshot(self._state.tally + attempt.tally, []), True
+            yield attempt.covers
+        effort = LISTING_EFFORT if self._listing else MOST_EFFORT
+        planner = Planner(runner.worker, self._group, effort)
+        yield from planner.steps()
+        self._state, self._planned = Snapshot(self._state.tally, planner.parts), True
