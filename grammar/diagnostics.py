@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from puzzlec.grammar.source import Span
@@ -36,9 +37,21 @@ class PuzzleError(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
+    def at(self, span: Span) -> PuzzleError:
+        """Gives a place to the faults that have none yet."""
+        return PuzzleError(*(d if d.span else replace(d, span=span) for d in self.diagnostics))
+
 
 def error(message: str, span: Span | None = None, help: str | None = None) -> PuzzleError:
     return PuzzleError(Diagnostic(message, span, help))
+
+
+@contextmanager
+def placed_at(span: Span) -> Iterator[None]:
+    try:
+        yield
+    except PuzzleError as fault:
+        raise fault.at(span) from None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str | None:

@@ -34,7 +34,9 @@ def read_text(
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as fault:
         line = data.count(b"\n", 0, fault.start) + 1
-        raise error(f"{name}:{line}: this is not UTF-8 text", wanted_at, "save it as UTF-8") from None
+        raise error(
+            f"{name}:{line}: this is not UTF-8 text", wanted_at, "save it as UTF-8"
+        ) from None
 
 
 @contextmanager

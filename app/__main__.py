@@ -1,0 +1,3 @@
+from puzzlec.cli import main
+
+main()

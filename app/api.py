@@ -1,0 +1,102 @@
+"""The Python API. The commands are thin layers over it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from puzzlec.backends.dlx import reader
+from puzzlec.backends.protocol import Options
+from puzzlec.compiler import puzzle as compiled
+from puzzlec.compiler.evaluation.elaboration import elaborate
+from puzzlec.export import Export
+from puzzlec.gallery import spec_path
+from puzzlec.grammar import limits, syntax
+from puzzlec.grammar.diagnostics import Diagnostic, error
+from puzzlec.grammar.files import read_source
+from puzzlec.grammar.reading import read_spec, spec_from_dict, spec_from_text
+from puzzlec.grammar.source import Source
+from puzzlec.params import override
+from puzzlec.solution import Count, Solution
+from puzzlec.solving.driver import Driver
+from puzzlec.solving.inquiry import Inquiry
+from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
+
+
+class Search(TypedDict, total=False):
+    """The keywords that every search takes."""
+
+    backend: str  # "auto", "cover", "sat" or one that another package adds
+    jobs: int | None  # threads; by default, one a core
+    timeout: float | None  # seconds, after which Timeout is raised
+    announce: Callable[[str], None]  # is told of one-off delays
+
+
+class Puzzle:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    @property
+    def definition(self) -> compiled.Puzzle | None:
+        """The region, pieces, variables and rules. A DLX file has none."""
+        return self.problem.definition if isinstance(self.problem, SpecProblem) else None
+
+    @property
+    def warnings(self) -> Sequence[Diagnostic]:
+        return self.problem.warnings
+
+    def _inquiry(self, search: Search) -> Inquiry:
+        return Inquiry(self.problem, Driver(**search))
+
+    def solve(self, **search: Unpack[Search]) -> Solution | None:
+        """One solution, optimal if there is an objective, or None if there is none."""
+        return self._inquiry(search).first()
+
+    def solutions(self, distinct: bool = False, **search: Unpack[Search]) -> Iterator[Solution]:
+        """Each solution, or one of each symmetry class, as it is found."""
+        return self._inquiry(search).solutions(distinct)
+
+    def count(self, distinct: bool = True, **search: Unpack[Search]) -> Count:
+        return self._inquiry(search).count(distinct)
+
+    def compile(self, target: str, **options: Any) -> Export:
+        """The target is "cnf", "wcnf", "opb" or "dlx", and the options are those of `Options`."""
+        return Export(self.problem, target, Options(**options))
+
+
+def read(name: str | os.PathLike[str]) -> syntax.Spec | reader.CoverProblem:
+    path = spec_path(os.fspath(name))
+    if Path(path).suffix.lower() in reader.SUFFIXES:
+        return reader.read_cover_problem(read_source(path, limits.DATA_SIZE))
+    return read_spec(path)
+
+
+def build(spec: syntax.Spec | reader.CoverProblem, params: Mapping[str, object]) -> Puzzle:
+    if isinstance(spec, syntax.Spec):
+        overrides = {name: override(spec, name, value) for name, value in params.items()}
+        return Puzzle(SpecProblem(elaborate(spec, overrides)))
+    if params:
+        raise error("a DLX file has no params")
+    return Puzzle(FileProblem(spec))
+
+
+def load(path: str | os.PathLike[str], /, **params: object) -> Puzzle:
+    """From a `.puzzle`, YAML, JSON or DLX file, or by the name of a bundled spec."""
+    return build(read(path), params)
+
+
+def loads(text: str, /, **params: object) -> Puzzle:
+    """From text in the puzzle language."""
+    return build(spec_from_text(text), params)
+
+
+def from_dict(data: Mapping[str, object], /, **params: object) -> Puzzle:
+    """From the YAML form as Python data."""
+    return build(spec_from_dict(data), params)
+
+
+def from_dlx(text: str) -> Puzzle:
+    """From the text of a DLX file."""
+    return build(reader.read_cover_problem(Source("<dlx>", text)), {})

@@ -1,0 +1,99 @@
+"""`puzzlec compile`."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from puzzlec.cli.options import encoding_options, json_option, spec_arguments
+from puzzlec.cli.runs import Report, Runs, keep_apart, say
+from puzzlec.export import Export
+from puzzlec.grammar.diagnostics import error
+from puzzlec.params import combinations
+
+
+@click.command("compile")
+@spec_arguments
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="A file, compressed if it ends in .gz or .xz. For a sweep, a folder.",
+)
+@encoding_options
+@click.option("--stats", is_flag=True, help="Show what each rule costs.")
+@json_option
+def compile_spec(
+    spec: str,
+    params: Mapping[str, str],
+    output: Path | None,
+    target: str | None,
+    stats: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Write the puzzle for an outside solver."""
+    runs, output = Runs(spec, params), None if output == Path("-") else output
+    if (runs.swept or as_json) and not output:
+        raise click.UsageError("a sweep needs -o FOLDER" if runs.swept else "--json needs -o FILE")
+    ending = target or (output.name.lower() if output and output.suffix and not runs.swept else "")
+    name, compression = re.fullmatch(r"(.*?)(\.gz|\.xz)?", ending, re.S).groups("")  # type: ignore[union-attr]
+    if not name:
+        raise click.UsageError("name the format with --to, or by the extension of -o FILE")
+    if output:
+        keep_apart(output, spec)
+    reports: list[Report] = []
+    for values in combinations(runs.swept):
+        export = runs.puzzle(values).compile(name.rpartition(".")[2], **options)
+        path = output
+        if output and values:
+            setting = "".join(f"-{param}={value}" for param, value in values.items())
+            file = re.sub(r"[^\w=.,'-]+", "_", Path(spec).stem + setting)
+            path = _folder(output) / f"{file}.{name}{compression}"
+            say(path)
+        _write(export, path)
+        reports.append({"file": str(path), **({"rules": export.encoding.sizes()} if stats else {})})
+        if stats and not as_json:
+            _show(reports[-1]["rules"], beside_output=path is None)
+    if as_json:
+        click.echo(
+            json.dumps({"status": "complete", **({"runs": reports} if runs.swept else reports[0])})
+        )
+
+
+def _folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as fault:
+        raise error(f"cannot make the folder {path}: {fault.strerror}") from None
+    return path
+
+
+def _write(export: Export, path: Path | None) -> None:
+    for warning in export.encoding.warnings:
+        say(f"warning: {warning}")
+    if path:
+        export.save(path)
+    else:
+        sys.stdout.buffer.writelines(export.encoding.chunks())
+
+
+def _show(sizes: Mapping[str, Mapping[str, int]], beside_output: bool) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE, show_footer=True)
+    table.add_column("rule", "total", overflow="ellipsis")
+    for column in next(iter(sizes.values()), ()):
+        table.add_column(column, str(sum(size[column] for size in sizes.values())), justify="right")
+    for rule, size in sizes.items():
+        table.add_row(Text(rule), *map(str, size.values()))
+    Console(stderr=beside_output).print(table)

@@ -1,0 +1,79 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _params(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    params: dict[str, str] = {}
+    for setting in given:
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if not name or not value:
+            raise click.BadParameter(f"`{setting}` is not NAME=VALUE")
+        if name in params:
+            raise click.BadParameter(f"`{name}` is given twice; to sweep, write {name}=A,B")
+        params[name] = value
+    return params
+
+
+params_option = click.option(
+    "-D",
+    "params",
+    multiple=True,
+    callback=_params,
+    metavar="NAME=VALUE",
+    help="Set a param. Several values, as in n=4..12 or inner=F,I,L, make a sweep.",
+)
+spec_arguments = _together(click.argument("spec"), params_option)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+search_options = _together(
+    click.option("--backend", default="auto", metavar="auto|cover|sat", help="The engine."),
+    click.option("--jobs", type=click.IntRange(1, 1024), help="Threads. Default: one a core."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, 1e8, min_open=True),
+        metavar="SECONDS",
+        help="Stop after this long, with exit code 3.",
+    ),
+)
+
+encoding_options = _together(
+    click.option("--to", "target", metavar="cnf|dlx|wcnf|opb", help="The format."),
+    click.option(
+        "--at-most-one",
+        type=click.Choice(["auto", "pairwise", "product", "sequential", "commander", "binary"]),
+        default="auto",
+        help="How CNF says that at most one literal is true.",
+    ),
+    click.option(
+        "--counting",
+        type=click.Choice(["auto", "totalizer", "sequential", "network", "adder"]),
+        default="auto",
+        help="How CNF bounds a count or a sum.",
+    ),
+    click.option("--break-symmetry", is_flag=True, help="Leave out turned and mirrored solutions."),
+    click.option("--three-sat", is_flag=True, help="No clause has more than three literals."),
+    click.option(
+        "--shuffle",
+        type=click.IntRange(0, 2**32 - 1),
+        metavar="SEED",
+        help="Put the variables and the clauses in a random order.",
+    ),
+    click.option("--simplify/--no-simplify", default=True, help="Propagate and merge first."),
+)

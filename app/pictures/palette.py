@@ -1,0 +1,54 @@
+"""Colours and short labels for pieces, the same in every kind of picture."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, count, product
+from string import ascii_letters
+
+from puzzlec.compiler.geometry.grids import Cell, Grid
+from puzzlec.compiler.puzzle import Placed, Puzzle
+
+# Paul Tol's light and muted schemes, which readers with colour blindness can tell apart.
+COLOURS = (
+    "#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF",
+    "#AAAA00", "#CC6677", "#BBCC33", "#DDDDDD", "#AA88CC", "#DDAA33",
+)  # fmt: skip
+
+
+@lru_cache(4)
+def labels(puzzle: Puzzle) -> dict[str, str]:
+    """A short name stands for itself, and a long one gets its initial or a spare letter."""
+    names = [piece.name for piece in puzzle.pieces]
+    found = {name: name for name in names if len(name) <= 2}
+    spare = ("".join(word) for size in count(1) for word in product(ascii_letters, repeat=size))
+    for name in names:
+        if name not in found:
+            initial = [name[0]] if sum(other[0] == name[0] for other in names) == 1 else []
+            taken = set(found.values())
+            found[name] = next(label for label in chain(initial, spare) if label not in taken)
+    return found
+
+
+def copy_numbers(grid: Grid, pieces: Sequence[Placed]) -> Mapping[Placed, int]:
+    """Small numbers that differ between copies of one piece that touch."""
+    owner: dict[Cell, Placed] = {}
+    numbers: dict[Placed, int] = {}
+    for placed in pieces:
+        near = (owner.get(other) for cell in placed.cells for other in grid.neighbours(cell))
+        taken = {numbers[other] for other in near if other and other.name == placed.name}
+        numbers[placed] = next(number for number in count() if number not in taken)
+        owner.update(dict.fromkeys(placed.cells, placed))
+    return numbers
+
+
+def piece_colours(puzzle: Puzzle, pieces: Sequence[Placed]) -> dict[Placed, str]:
+    """A piece keeps its colour. Where a puzzle has few pieces, touching copies use spare ones."""
+    places = {piece.name: place for place, piece in enumerate(puzzle.pieces)}
+    varied = puzzle.board and 3 * len(places) <= len(COLOURS)
+    numbers = copy_numbers(puzzle.board.grid, pieces) if puzzle.board and varied else {}
+    return {
+        placed: COLOURS[(places[placed.name] + numbers.get(placed, 0) * len(places)) % len(COLOURS)]
+        for placed in pieces
+    }

@@ -1,0 +1,98 @@
+"""Draws a solution for the terminal."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from puzzlec.compiler.facts import compact
+from puzzlec.compiler.geometry.grids import SQUARE, Cell
+from puzzlec.compiler.puzzle import Arrangement, Puzzle
+from puzzlec.compiler.terms import Scalar, Variable
+from puzzlec.pictures.palette import copy_numbers, labels, piece_colours
+from puzzlec.pictures.text_grids import Tile, has_outlines, laid_out
+
+_LINE_WIDTH = 100
+_DIFFERS = "*"
+
+
+def drawn(
+    puzzle: Puzzle, shown: Arrangement, colour: bool = False, other: Arrangement | None = None
+) -> str:
+    """Marks whatever differs from the other arrangement."""
+
+    def word(variable: Variable) -> str:
+        value = shown.variables[variable.name]
+        mark = "" if other is None else " " if other.variables[variable.name] == value else _DIFFERS
+        return _written(value) + mark
+
+    blocks = [_pieces(puzzle, shown, colour, other)] if puzzle.pieces else []
+    return "\n\n".join([*blocks, *_variables(puzzle, word)])
+
+
+def _written(value: Scalar) -> str:
+    text = str(value).lower() if isinstance(value, bool) else compact(value)
+    return text if text.isprintable() else ascii(text)
+
+
+def _pieces(puzzle: Puzzle, shown: Arrangement, colour: bool, other: Arrangement | None) -> str:
+    assert puzzle.board
+    grid, short = puzzle.board.grid, labels(puzzle)
+    colours = piece_colours(puzzle, shown.pieces) if colour else {}
+    repeats = len({placed.name for placed in shown.pieces}) < len(shown.pieces)
+    large = [placed for placed in shown.pieces if len(placed.cells) > 1]
+    numbers = copy_numbers(grid, large) if repeats else {}
+    crowded = {placed.name for placed, number in numbers.items() if number}
+    outlined = bool(crowded) and has_outlines(grid)
+    shared = set((other or shown).pieces)
+    blank = "" if other is None else " "
+    tiles = dict.fromkeys(puzzle.board.cells, Tile("." + blank))
+    for placed in shown.pieces:
+        word = short[placed.name]
+        if placed.name in crowded:
+            word = word * (len(short) > 1) if outlined else f"{word}{numbers[placed] + 1}"
+        word += blank if placed in shared else _DIFFERS
+        tiles.update(dict.fromkeys(placed.cells, Tile(word, placed, colours.get(placed))))
+    used = dict.fromkeys(placed.name for placed in shown.pieces)
+    legend = [f"{short[name]} = {name}" for name in used if short[name] != name]
+    return "\n".join([laid_out(grid, tiles, outlined), *_wrapped(legend if len(short) > 1 else [])])
+
+
+def _wrapped(entries: Sequence[str]) -> Iterator[str]:
+    width = max(map(len, entries), default=0) + 3
+    step = max(1, _LINE_WIDTH // width)
+    for first in range(0, len(entries), step):
+        yield "".join(entry.ljust(width) for entry in entries[first : first + step]).rstrip()
+
+
+def _variables(puzzle: Puzzle, word: Callable[[Variable], str]) -> Iterator[str]:
+    arrays: dict[str, list[Variable]] = defaultdict(list)
+    for variable in puzzle.variables:
+        arrays[variable.array].append(variable)
+    listed = []
+    for name, variables in arrays.items():
+        panels: dict[tuple[Scalar, ...], dict[Cell, Tile]] = defaultdict(dict)
+        if puzzle.board and all(v.index and v.index[-1] in puzzle.board.numbers for v in variables):
+            grid = puzzle.board.grid
+            for v in variables:
+                panels[v.index[:-1]][v.index[-1]] = Tile(word(v))  # type: ignore[index]
+        elif _is_matrix(variables):
+            grid = SQUARE
+            panels[()] = {v.index: Tile(word(v)) for v in variables}  # type: ignore[misc]
+        else:
+            listed += variables
+        for index, tiles in panels.items():
+            title = f"{name}[{', '.join(map(_written, index))}]" if index else name
+            is_all = len(arrays) == len(panels) == 1 and not puzzle.pieces
+            yield f"{title}:\n" * (not is_all) + laid_out(grid, tiles)
+    if listed:
+        width = max(len(variable.name) for variable in listed)
+        rows = [f"{variable.name:{width}} = {word(variable)}".rstrip() for variable in listed]
+        yield "\n".join(rows if len(rows) <= 20 else _wrapped(rows))
+
+
+def _is_matrix(variables: Sequence[Variable]) -> bool:
+    if not all(len(v.index) == 2 and all(type(x) is int for x in v.index) for v in variables):
+        return False
+    rows, columns = (set(axis) for axis in zip(*(v.index for v in variables)))
+    return (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1) == len(variables)

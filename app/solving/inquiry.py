@@ -1,0 +1,125 @@
+"""One question put to one problem: its solutions, its counts or its optimum."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from puzzlec.backends.protocol import Goal
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes import AGAIN, simplified
+from puzzlec.solution import Count, Interrupted, Solution, Stopped
+from puzzlec.solving.counting import class_count, totals, with_symmetries
+from puzzlec.solving.driver import Driver
+from puzzlec.solving.problems import Problem
+from puzzlec.solving.representatives import Representatives
+
+
+class Inquiry:
+    def __init__(self, problem: Problem, driver: Driver) -> None:
+        self.problem, self.driver = problem, driver
+        self.known = Count(0)  # lower bounds, and the optimum once it is proved
+        self.best: Solution | None = None
+
+    @contextmanager
+    def _stoppable(self) -> Iterator[None]:
+        try:
+            yield
+        except (Stopped, KeyboardInterrupt) as cause:
+            stop = cause if isinstance(cause, Stopped) else Interrupted()
+            stop.at_least, stop.best = self.known, self.best
+            raise stop from None
+
+    def _is_refuted(self) -> bool:
+        self.known = replace(self.known, reason=self.problem.refutation)
+        return self.known.reason is not None
+
+    def first(self) -> Solution | None:
+        with self._stoppable():
+            if self._is_refuted():
+                return None
+            if self.problem.lowered.cost:
+                self._optimise()
+                return self.best
+            facts = self.driver.first(self.problem.model)
+            return None if facts is None else self.problem.checked(facts)
+
+    def solutions(self, distinct: bool) -> Iterator[Solution]:
+        with self._stoppable():
+            if self._is_refuted():
+                return
+            model = self._wanted()
+            representatives = self._representatives(model) if distinct else None
+            for batch in self.driver.solutions(model, Goal.LIST):
+                chosen = representatives.among(batch) if representatives else batch
+                yield from map(self.problem.checked, chosen.lists())
+
+    def count(self, distinct: bool) -> Count:
+        with self._stoppable():
+            if distinct:
+                self.known = replace(self.known, distinct=0, group=self.problem.symmetry.name)
+            if self._is_refuted():
+                return self.known
+            model, symmetry = self._wanted(), self.problem.symmetry
+            if distinct and len(symmetry.lopsided):
+                self._count_by_listing(model)
+                return self.known
+            for total in totals(model, self.driver):
+                classes = -(-total // len(symmetry.merging)) if distinct else None
+                self.known = replace(self.known, total=total, distinct=classes)
+            if distinct:
+                classes = class_count(model, self.known.total, symmetry.merging, self.driver)
+                self.known = replace(self.known, distinct=classes)
+            return self.known
+
+    def _count_by_listing(self, model: Model) -> None:
+        representatives, total, classes = self._representatives(model), 0, 0
+        for batch in self.driver.solutions(model):
+            total, classes = total + len(batch), classes + len(representatives.among(batch))
+            self.known = replace(self.known, total=total, distinct=classes)
+
+    def _representatives(self, model: Model) -> Representatives:
+        def is_wanted(facts: Sequence[int]) -> bool:
+            verdict = self.problem.judged(facts)
+            return isinstance(verdict, Solution) and verdict.objective == self.known.optimum
+
+        return Representatives(model, self.problem.symmetry, is_wanted)
+
+    def _wanted(self) -> Model:
+        """The Model of the solutions that count: with an objective, the optimal ones."""
+        if not self.problem.lowered.cost:
+            return with_symmetries(self.problem.model, self.problem.symmetry.keeping)
+        cost = self._optimise()
+        return self.problem.model.refuted() if cost is None else self._costing(cost)
+
+    def _costing(self, high: int) -> Model:
+        model = self.problem.model
+        bounded = simplified(model.costing(_least_cost(model), high), AGAIN)
+        return with_symmetries(bounded, self.problem.symmetry.keeping)
+
+    def _optimise(self) -> int | None:
+        """Asks for ever larger gains until one fails, and then bisects. Gives the least cost."""
+        model = self.problem.model
+        if (facts := self.driver.first(model)) is None:
+            return None
+        assert model.cost
+        floor, gain = _least_cost(model), 1
+        while True:
+            if facts is not None:
+                self.best = self.problem.checked(facts)
+            assert self.best and self.best.objective is not None
+            cost = model.cost.sign * self.best.objective
+            if cost <= floor:
+                self.known = replace(self.known, optimum=self.best.objective)
+                return cost
+            target = cost - min(gain, (cost - floor + 1) // 2)
+            facts = self.driver.first(self._costing(target))
+            floor, gain = (target + 1, gain) if facts is None else (floor, 2 * gain)
+
+
+def _least_cost(model: Model) -> int:
+    assert model.cost
+    return model.cost.offset + int(np.minimum(model.cost.weights, 0).sum())

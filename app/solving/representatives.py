@@ -1,0 +1,61 @@
+"""Picks one solution of each class, the one whose facts come first, without remembering any."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from puzzlec.compiler.geometry.placements import NO_IMAGE
+from puzzlec.compiler.model import FALSE, Model
+from puzzlec.compiler.ragged import Bools, Ints, Ragged
+from puzzlec.compiler.symmetry import Symmetry
+
+
+class Representatives:
+    def __init__(
+        self, model: Model, symmetry: Symmetry, is_solution: Callable[[Sequence[int]], bool]
+    ) -> None:
+        self.symmetry, self.is_solution = symmetry, is_solution
+        self.padding = len(model.facts)
+        self.dead = np.append(model.facts == FALSE, [False, True])  # NO_IMAGE is the last
+        self.merging, self.lopsided = (
+            np.column_stack([moves, np.full(len(moves), self.padding)])
+            for moves in (symmetry.merging[1:], symmetry.lopsided)
+        )
+
+    def among(self, solutions: Ragged) -> Ragged:
+        table = np.full((len(solutions), solutions.lengths.max(initial=1)), self.padding)
+        owners = solutions.owners
+        table[owners, np.arange(len(owners)) - solutions.starts[owners]] = solutions.values
+        table.sort(axis=1)
+        for move in self.merging:
+            table = table[~_earlier(np.sort(move[table], axis=1), table)]
+        for move in self.lopsided:
+            images = np.sort(move[table], axis=1)
+            beaten = _earlier(images, table) & ~self.dead[images].any(axis=1)
+            beaten[beaten] = [self._holds(image) for image in images[beaten]]
+            table = table[~beaten]
+        if len(self.lopsided) and not self.symmetry.composes:
+            table = table[np.array([self._is_first_by_any_route(row) for row in table], np.bool_)]
+        rows = Ragged.of_table(table)
+        return rows.where(rows.values != self.padding)
+
+    def _holds(self, row: Ints) -> bool:
+        return NO_IMAGE not in row and self.is_solution(row[row != self.padding].tolist())
+
+    def _is_first_by_any_route(self, start: Ints) -> bool:
+        reached, seen = [start], {start.tobytes()}
+        for row in reached:
+            for image in np.sort(np.vstack([self.merging[:, row], self.lopsided[:, row]]), axis=1):
+                if image.tobytes() not in seen and self._holds(image):
+                    if image.tolist() < start.tolist():
+                        return False
+                    reached.append(image)
+                seen.add(image.tobytes())
+        return True
+
+
+def _earlier(rows: Ints, others: Ints) -> Bools:
+    places = np.arange(len(rows)), (rows != others).argmax(axis=1)
+    return np.less(rows[places], others[places])

@@ -1,0 +1,179 @@
+"""Lowers a Model to clauses. The Model's variables keep their numbers, and helpers follow."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from puzzlec.backends.cnf import at_most_one, counters
+from puzzlec.backends.protocol import Options
+from puzzlec.compiler.groups import HOMELESS, Groups
+from puzzlec.compiler.model import Counts, Model
+from puzzlec.compiler.ragged import Ints, Ragged, ints, offsets
+from puzzlec.grammar import limits
+from puzzlec.grammar.diagnostics import error, suggestion
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    variable_count: int
+    clauses: Ragged
+    origins: Ints  # of each clause
+
+
+def signed(literals: Ints) -> Ints:
+    """As DIMACS writes them."""
+    return (literals >> 1) * (1 - 2 * (literals & 1))
+
+
+def formula_of(model: Model, options: Options) -> Formula:
+    encoder = _Encoder(model, options)
+    encoder.encode()
+    clauses = Ragged.joined([clauses for clauses, _ in encoder.blocks])
+    origins = np.concatenate([origins for _, origins in encoder.blocks])
+    return Formula(encoder.variable_count, clauses, origins)
+
+
+def with_short_clauses(formula: Formula) -> Formula:
+    """Cuts each long clause into a chain of clauses of three."""
+    clauses = formula.clauses
+    long, short = (np.flatnonzero((clauses.lengths > 3) == side) for side in (True, False))
+    links = Ragged(offsets(clauses.lengths[long] - 2), np.arange((clauses.lengths[long] - 2).sum()))
+    places = links.values - links.starts[links.owners]
+    middles = clauses.starts[long][links.owners] + places + 1
+    joints = 2 * (formula.variable_count + 1 + links.values - links.owners)
+    before = np.where(places == 0, clauses.values[middles - 1], joints - 2 ^ 1)
+    after = np.where(places == links.lengths[links.owners] - 1, clauses.values[middles + 1], joints)
+    chains = Ragged.of_table(np.column_stack([before, clauses.values[middles], after]))
+    return Formula(
+        formula.variable_count + len(chains) - len(long),
+        Ragged.joined([clauses.take(short), chains]),
+        np.concatenate([formula.origins[short], formula.origins[long][links.owners]]),
+    )
+
+
+def _chosen(name: str, encodings: Mapping[str, T]) -> T:
+    if name not in encodings:
+        help = suggestion(name, encodings) or f"there are: {', '.join(encodings)}"
+        raise error(f"there is no encoding `{name}`", None, help)
+    return encodings[name]
+
+
+class _Encoder:
+    def __init__(self, model: Model, options: Options) -> None:
+        self.model, self.counts = model, model.counts
+        self.variable_count = model.variable_count
+        self.at_most_one = _chosen(options.at_most_one, at_most_one.ENCODINGS)
+        self.counter = _chosen(options.counting, counters.ENCODINGS)
+        self.shares = options.at_most_one != "pairwise"
+        self.groups = Groups(self.counts, self.counts.exclusive, model.literal_count)
+        self.blocks: list[tuple[Ragged, Ints]] = []
+        self.clause_count = 0
+        self.origins = ints()  # of the rows that are being encoded together
+
+    def fresh(self, count: int) -> Ints:
+        first, total = self.variable_count + 1, count * len(self.origins)
+        self.variable_count += total
+        return 2 * np.arange(first, first + total).reshape(len(self.origins), count)
+
+    def implications(self, premises: Ints, conclusions: Ints) -> None:
+        pairs = np.stack([premises ^ 1, conclusions], axis=-1).reshape(-1, 2)
+        self._add(Ragged.of_table(pairs), np.repeat(self.origins, premises.shape[1]))
+
+    def _add(self, clauses: Ragged, origins: Ints) -> None:
+        self.clause_count += len(clauses)
+        limits.CLAUSES.check(self.clause_count)
+        self.blocks.append((clauses, origins))
+
+    def encode(self) -> None:
+        counts = self.counts
+        lengths, plain = counts.literals.lengths, counts.unweighted
+        exclusive = counts.exclusive & (lengths > 1)
+        not_all = plain & ~exclusive & (counts.high == lengths - 1)
+        simple = plain & (counts.low <= 1) & (exclusive | not_all | (counts.high >= lengths))
+        some = counts.where(simple & (counts.low == 1))
+        self._add(some.literals, some.origins)
+        some = counts.where(simple & not_all)
+        self._add(some.literals.holding(some.literals.values ^ 1), some.origins)
+        self._exclusive(np.flatnonzero(exclusive))
+        self._sums(counts.where(~simple))
+        self._colourings()
+
+    def _exclusive(self, rows: Ints) -> None:
+        counts = self.counts
+        if self.shares:
+            rows = self._without_shared(rows)
+        else:
+            limits.CLAUSES.check(
+                self.clause_count + int((counts.literals.lengths[rows] ** 2).sum()) // 2
+            )
+        by_length = Ragged.grouped(counts.literals.lengths[rows], rows, 0)
+        for length in np.flatnonzero(by_length.lengths).tolist():
+            self.origins = counts.origins[by_length[length]]
+            table = counts.literals.take(by_length[length]).values.reshape(-1, length)
+            self.at_most_one(table, self)
+
+    def _without_shared(self, rows: Ints) -> Ints:
+        """Where another row holds all but one literal, only that literal needs clauses."""
+        literals = self.counts.literals
+        long = rows[literals.lengths[rows] > 4]
+        if not len(long):
+            return rows
+        others = self.groups.nearly_holding(long, missing=1)
+        shared, others = long[others != HOMELESS], others[others != HOMELESS]
+        members = literals.take(shared)
+        inside = self.groups.contains(others[members.owners], members.values)
+        extras = np.zeros(len(shared), np.int64)
+        extras[members.owners[~inside]] = members.values[~inside]
+        needed = inside & (extras[members.owners] > 0)
+        self.origins = self.counts.origins[shared][members.owners[needed]]
+        self.implications(extras[members.owners[needed], None], members.values[needed, None] ^ 1)
+        return np.setdiff1d(rows, shared, assume_unique=True)
+
+    def _sums(self, counts: Counts) -> None:
+        """Rows of one pattern share a circuit, which is built once."""
+        if not len(counts):
+            return
+        homes = self.groups.homes[counts.literals.values]
+        homes = np.where(homes == HOMELESS, -counts.literals.values, homes)
+        weights = counts.literals.holding(counts.weights).lists()
+        patterns = defaultdict(list)
+        for row, own in enumerate(counts.literals.holding(homes).lists()):
+            numbers: dict[int, int] = {}
+            grouping = tuple(numbers.setdefault(home, len(numbers)) for home in own)
+            patterns[
+                grouping, tuple(weights[row]), int(counts.low[row]), int(counts.high[row])
+            ].append(row)
+        for (grouping, own_weights, low, high), rows in patterns.items():
+            groups = defaultdict(list)
+            for place, (group, weight) in enumerate(zip(grouping, own_weights), 1):
+                groups[group].append((2 * place, weight))
+            circuit = self.counter(counters.Sum(list(groups.values()), low, high))
+            self._stamp(circuit, counts.take(ints(rows)))
+
+    def _stamp(self, circuit: counters.Circuit, rows: Counts) -> None:
+        limits.CLAUSES.check(self.clause_count + len(circuit.clauses) * len(rows))
+        self.origins = rows.origins
+        inputs = rows.literals.values.reshape(len(rows), -1)
+        table = np.hstack([inputs, self.fresh(circuit.variable_count - inputs.shape[1])])
+        template = Ragged.of(circuit.clauses)
+        literals = table[:, template.values // 2 - 1] ^ template.values & 1
+        clauses = Ragged(offsets(np.tile(template.lengths, len(rows))), literals.ravel())
+        self._add(clauses, np.repeat(rows.origins, len(template)))
+
+    def _colourings(self) -> None:
+        """One literal for each colour in use, and each uncoloured option stands for itself."""
+        rows = self.model.colourings
+        for row in range(len(rows)):
+            literals, colours = (np.array(part, np.int64) for part in rows.row(row)[:2])
+            self.origins = rows.origins[row : row + 1]
+            used, places = np.unique(colours[colours > 0], return_inverse=True)
+            flags = self.fresh(len(used))
+            self.implications(literals[None, colours > 0], flags[:, places])
+            self.at_most_one(np.hstack([flags, literals[None, colours == 0]]), self)

@@ -1,0 +1,98 @@
+"""What CNF, WCNF and OPB files share: numbered variables, their map, and the way back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from puzzlec.backends.cnf.answers import read_reply
+from puzzlec.backends.cnf.formula import signed
+from puzzlec.backends.protocol import Answer, Encoding, Options, comment_text, heading
+from puzzlec.compiler.model import TRUE, Counts, Model
+from puzzlec.compiler.ragged import Ints, ints
+from puzzlec.grammar.source import Source
+
+
+class Numbered(Encoding):
+    """`rows` and `literals` are in the file's numbering, which a shuffle changes."""
+
+    comment = "c"
+
+    def __init__(self, model: Model, options: Options, rows: Counts, variable_count: int) -> None:
+        self.model, self.options = model, options
+        self.variable_count = variable_count
+        variables = np.arange(variable_count + 1)
+        if options.shuffle is not None:
+            # RandomState, unlike Generator, promises the same stream in every NumPy release.
+            random = np.random.RandomState(options.shuffle)
+            variables[1:] = 1 + random.permutation(variable_count)
+            rows = rows.take(random.permutation(len(rows)))
+        self.literals: Ints = np.column_stack([2 * variables, 2 * variables + 1]).ravel()
+        if options.shuffle is not None:
+            renamed = rows.literals.holding(self.literals[rows.literals.values])
+            rows = Counts(renamed, rows.weights, rows.low, rows.high, rows.origins)
+        self.rows = rows
+        self.facts = self.literals[model.facts]
+        self.shown: Ints = np.flatnonzero(np.bincount(self.facts >> 1)[1:]) + 1
+
+    def comments(self, objective: str | None = None) -> Iterator[bytes]:
+        lines = heading(self.model, self.options, has_costs=objective is not None)
+        lines += [f"objective: {objective}"] if objective else []
+        label, numbers = self.model.labels.fact, signed(self.facts).tolist()
+        lines += [
+            f"given: {comment_text(label(n))}" for n in np.flatnonzero(self.facts == TRUE).tolist()
+        ]
+        free = np.flatnonzero(self.facts > TRUE).tolist()
+        lines += [f"var {numbers[fact]}: {comment_text(label(fact))}" for fact in free]
+        prefix = f"{self.comment} puzzlec "
+        yield (prefix + f"\n{prefix}".join(lines) + "\n").encode()
+
+    def read(self, answer: Source) -> Answer:
+        reply = read_reply(answer, self.variable_count)
+        solutions, misfit = [], None
+        for assignment in map(ints, reply.assignments):
+            if (highest := int(np.abs(assignment).max(initial=0))) > self.variable_count:
+                return Answer(misfit=f"it sets variable {highest}, of only {self.variable_count}")
+            true = np.zeros(2 * self.variable_count + 2, np.bool_)
+            true[2 * np.abs(assignment) + (assignment < 0)] = True
+            if (both := true[::2] & true[1::2]).any():
+                return Answer(misfit=f"it makes variable {both.argmax()} both true and false")
+            # minisat stops at the last variable that a clause mentions; the others are free.
+            unset = ~(true[::2] | true[1::2])
+            unmentioned = unset.copy()
+            unmentioned[self.rows.literals.values >> 1] = False
+            if (missing := (unset & ~unmentioned)[self.shown]).any():
+                return Answer(misfit=f"it gives no value for variable {self.shown[missing][0]}")
+            true[1::2] |= unmentioned
+            rows, literals = self.rows, self.rows.literals.values
+            least = rows.literals.sums(rows.weights * true[literals])
+            most = rows.literals.sums(rows.weights * ~true[literals ^ 1])
+            if (broken := (least > rows.high) | (most < rows.low)).any():
+                source = self.model.labels.source(int(rows.origins[broken][0]))
+                misfit = f"it breaks constraint {broken.argmax() + 1}, which is for: {source}"
+            solutions.append(
+                np.flatnonzero(true[self.facts] & (self.facts > TRUE) | (self.facts == TRUE))
+            )
+        return Answer(solutions, reply.unsolvable, misfit, reply.optimal)
+
+    def sizes(self) -> dict[str, dict[str, int]]:
+        """A fact's variable goes to the first line, and a helper to the first rule that uses it."""
+        origins, places = np.unique(self.rows.origins, return_inverse=True)
+        first = np.full(self.variable_count + 1, len(origins))
+        np.minimum.at(first, self.rows.literals.values >> 1, places[self.rows.literals.owners])
+        helpers = np.bincount(np.delete(first, [0, *self.shown]), minlength=len(origins))
+        unit = "clauses" if self.comment == "c" else "constraints"
+        sizes = {"placements and values": {"variables": len(self.shown), unit: 0}}
+        for origin, own, rows in zip(
+            origins.tolist(), helpers.tolist(), np.bincount(places).tolist()
+        ):
+            size = sizes.setdefault(self.model.labels.source(origin), {"variables": 0, unit: 0})
+            size["variables"] += own
+            size[unit] += rows
+        return sizes
+
+
+def objective_text(sign: int, offset: int) -> str:
+    """How to get the puzzle's objective from the cost that a solver reports."""
+    return f"{sign * offset} {'+' if sign > 0 else '-'} cost"

@@ -1,0 +1,120 @@
+"""What a back end is. Another package adds one through the entry point `puzzlec.backends`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from puzzlec.compiler.model import Model
+from puzzlec.compiler.passes import USUAL, Pass
+from puzzlec.compiler.ragged import Ints, Ragged
+from puzzlec.grammar.diagnostics import error
+from puzzlec.grammar.source import Source
+
+NOTHING = Ragged.of([])
+
+
+class Goal(Enum):
+    FIRST = "any one solution"
+    LIST = "every solution, once"
+    COUNT = "how many solutions there are"
+
+
+@dataclass(frozen=True)
+class Task:
+    model: Model
+    goal: Goal
+    jobs: int = 1
+    announce: Callable[[str], None] = lambda message: None
+
+
+class Run(Protocol):
+    """A search that works only while it is asked to, so that it can be stopped or raced."""
+
+    @property
+    def finished(self) -> bool: ...
+
+    @property
+    def total(self) -> int:
+        """The number of solutions, and until finished a lower bound."""
+
+    def advance(self, seconds: float) -> Ragged:
+        """Works for about so long. Gives each new solution's true literals, unless counting.
+
+        Literals that are not facts may be left out.
+        """
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to encode. A format ignores those that mean nothing to it."""
+
+    at_most_one: str = "auto"
+    counting: str = "auto"
+    break_symmetry: bool = False
+    three_sat: bool = False
+    shuffle: int | None = None
+    simplify: bool = True
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What an outside solver said. Nothing in it is trusted yet."""
+
+    solutions: Sequence[Ints] = ()  # each one's true facts
+    unsolvable: bool = False
+    misfit: str | None = None  # why it cannot be an answer to this encoding
+    optimal: bool = False  # the last solution
+
+
+class Encoding:
+    """A Model in some file format."""
+
+    warnings: Sequence[str] = ()
+
+    def chunks(self) -> Iterator[bytes]:
+        raise NotImplementedError
+
+    def read(self, answer: Source) -> Answer:
+        raise error("this format has no way to read answers")
+
+    def sizes(self) -> dict[str, dict[str, int]]:
+        """For each rule, how much of each thing it takes."""
+        return {}
+
+
+class Backend:
+    """An engine overrides `start`, and a file format overrides `encode`."""
+
+    passes: Sequence[Pass] = USUAL  # to run before `encode`
+
+    def start(self, task: Task) -> Run:
+        raise error("this back end writes files and cannot search", help="use it with `--to`")
+
+    def encode(self, model: Model, options: Options) -> Encoding:
+        raise error("this back end searches and writes no files", help="use it with `--backend`")
+
+
+def comment_text(text: str, longest: int = 200) -> str:
+    """Users' words, kept to one short line."""
+    if not text.isprintable():
+        text = "".join(character if character.isprintable() else " " for character in text)
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def heading(model: Model, options: Options, has_costs: bool = False) -> list[str]:
+    """The comments that start every file."""
+    changed = {name: v for name, v in vars(options).items() if v != getattr(Options(), name)}
+    flags = [
+        f"--{'no-' * (value is False)}{name.replace('_', '-')}"
+        + f" {value}" * (not isinstance(value, bool))
+        for name, value in changed.items()
+    ]
+    lines = [*model.labels.heading, f"options: {' '.join(flags) or 'none'}"]
+    if model.cost and not has_costs:
+        lines.append("the objective is left out: this file holds every feasible solution")
+    return [comment_text(line) for line in lines]

@@ -1,0 +1,196 @@
+"""`piece`, `pieces` and `var`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope
+from puzzlec.compiler.evaluation.operators import spread
+from puzzlec.compiler.evaluation.program import declared_twice
+from puzzlec.compiler.evaluation.values import (
+    Array,
+    Fault,
+    PieceName,
+    PieceSet,
+    Value,
+    as_list,
+    as_scalar,
+    expected,
+    is_collection,
+)
+from puzzlec.compiler.geometry.pieces import Piece, default_freedom, mirrored, orientations
+from puzzlec.compiler.geometry.shapes import Shape
+from puzzlec.grammar import limits, syntax
+from puzzlec.grammar.diagnostics import error, suggestion
+from puzzlec.grammar.source import Span
+
+
+def element_name(array: str, index: Sequence[t.Scalar]) -> str:
+    return f"{array}[{','.join(map(str, spread(index)))}]" if index else array
+
+
+class Declarations:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.world = evaluator.world
+        self.spans = {name: d.name.span for name, d in evaluator.program.definitions.items()}
+        self._generated: list[tuple[Sequence[PieceName], syntax.PieceSet, Scope]] = []
+
+    def _declare(self, array: str, index: Sequence[t.Scalar], value: Value, span: Span) -> None:
+        declared = self.world.declared
+        for name in dict.fromkeys([array, element_name(array, index)]):
+            if name in self.spans and not (index and isinstance(declared.get(name), Array)):
+                raise declared_twice(name, span, self.spans[name])
+            self.spans.setdefault(name, span)
+        if index:
+            declared.setdefault(array, Array(array, {})).elements[spread(index)] = value
+        else:
+            declared[array] = value
+
+    def _name(self, name: syntax.Name, scope: Scope) -> str:
+        """A loop variable or a parameter that holds a string gives that string as the name."""
+        value = scope.get(name.name)
+        value = value.value if isinstance(value, Lazy) else value
+        if not isinstance(value, str | PieceName):
+            return name.name
+        text = str(as_scalar(value))
+        if not text.isprintable() or not text.strip():
+            raise error(f"{text!r} cannot be a name", name.span)
+        return text
+
+    def piece(self, node: syntax.Piece, scope: Scope) -> None:
+        read = self.evaluator.read
+        index = [read(part, scope, as_scalar) for part in node.indices]
+        shape = read(node.shape, scope, self.world.shape)
+        if not shape.cells:
+            raise error("this piece has no cells", node.shape.span)
+        self._add(self._name(node.name, scope), index, [shape], shape, node, scope)
+
+    def piece_set(self, node: syntax.PieceSet, scope: Scope) -> None:
+        self.evaluator.guessing_pieces = True
+        try:
+            spared = [(n, self.evaluator.read(n, scope, _names)) for n in node.exceptions]
+        finally:
+            self.evaluator.guessing_pieces = False
+        chosen = self.evaluator.read(node.pieces, scope, _as_set)
+        members = {member.name: member for member in chosen.members}
+        if len(members) < len(chosen.members):
+            raise error("two of these pieces have the same name", node.pieces.span)
+        for exception, names in spared:
+            for name in names:
+                if name not in members:
+                    help = suggestion(name, members) or f"it has: {' '.join(members)}"
+                    raise error(f"this set has no piece `{name}`", exception.span, help)
+        left = [m for m in chosen.members if not any(m.name in names for _, names in spared)]
+        if chosen.generated:
+            self._generated.append((left, node, scope))
+        else:
+            self._add_all(left, node, scope)
+
+    def add_generated_sets(self) -> None:
+        """Last, so that their names can give way to all others."""
+        for members, node, scope in self._generated:
+            suffix = ""
+            while any(
+                f"{m.name}{suffix}{tick}" in self.spans for m in members for tick in ("", "'")
+            ):
+                suffix += "b"
+            self._add_all([PieceName(m.name + suffix, m.shape) for m in members], node, scope)
+
+    def _add_all(self, members: Sequence[PieceName], node: syntax.PieceSet, scope: Scope) -> None:
+        shapes = [self.world.shape(member) for member in members]
+        for member, shape in zip(members, shapes):
+            self._add(member.name, [], shapes, shape, node, scope)
+
+    def _add(
+        self,
+        array: str,
+        index: Sequence[t.Scalar],
+        siblings: Sequence[Shape],
+        shape: Shape,
+        node: syntax.Piece | syntax.PieceSet,
+        scope: Scope,
+    ) -> None:
+        grid, modifiers = self.world.grid, node.modifiers
+        span = node.name.span if isinstance(node, syntax.Piece) else node.pieces.span
+        freedom = modifiers.motion or ("one-sided" if modifiers.mirrors else default_freedom(grid))
+        least, most = self._copies(modifiers.copies, scope)
+        hands = {array: (shape, orientations(grid, shape, freedom))}
+        if modifiers.mirrors:
+            twin = mirrored(grid, shape)
+            poses = orientations(grid, twin, freedom)
+            if not any(grid.normalised(map(grid.site, other)) in poses for other in siblings):
+                hands[f"{array}'"] = (twin, poses)
+        for hand, (own, poses) in hands.items():
+            name = element_name(hand, index)
+            self._declare(hand, index, PieceName(name, own), span)
+            self.world.pieces[name] = Piece(name, own, freedom, poses, least, most, node.span)
+
+    def _copies(self, node: syntax.Expression | None, scope: Scope) -> tuple[int, int | None]:
+        if node is None:
+            return 1, 1
+        if node == syntax.Name(node.span, "any"):
+            return 0, None
+        return self.evaluator.read(node, scope, _as_copies)
+
+    def variable(self, node: syntax.Variable, scope: Scope) -> None:
+        read, array = self.evaluator.read, self._name(node.name, scope)
+        axes = [read(axis, scope, self._as_axis) for axis in node.indices]
+        domain, kind = read(node.domain, scope, _as_domain)
+        self.world.spend(prod(map(len, axes)))
+        limits.PLACEMENTS.check(prod(map(len, axes)) * min(len(domain), 1000), node.span)
+        if axes and array not in self.spans:  # an array over nothing still exists
+            self.spans[array] = node.name.span
+            self.world.declared[array] = Array(array, {})
+        for index in product(*axes):
+            variable = t.Variable(array, index, element_name(array, index), domain, kind)
+            self._declare(array, index, variable, node.name.span)
+            self.world.variables.append(variable)
+
+    def _as_axis(self, value: Value) -> Sequence[t.Scalar]:
+        items = as_list(value) if is_collection(value) else [value]
+        self.world.spend(len(items))
+        return [as_scalar(item) for item in items]
+
+
+def _names(value: Value) -> list[str]:
+    if isinstance(value, PieceName | str):
+        return [str(as_scalar(value))]
+    if isinstance(value, list | tuple):
+        return [name for item in value for name in _names(item)]
+    raise expected("a piece's name", value)
+
+
+def _as_set(value: Value) -> PieceSet:
+    if isinstance(value, PieceSet):
+        return value
+    if isinstance(value, list) and all(isinstance(v, PieceName) and v.shape for v in value):
+        return PieceSet(tuple(value), generated=False)
+    raise expected("a set of pieces", value, "declare one piece as in `piece D = 1x2`")
+
+
+def _as_copies(value: Value) -> tuple[int, int]:
+    if isinstance(value, bool) or not isinstance(value, int | range):
+        raise expected("a number of copies, a range or `any`", value)
+    least, most = (value.start, value.stop - 1) if isinstance(value, range) else (value, value)
+    if not 0 <= least <= most:
+        raise Fault(
+            "the number of copies cannot be negative" if least < 0 else "this range is empty"
+        )
+    return least, most
+
+
+def _as_domain(value: Value) -> tuple[Sequence[t.Scalar], t.Kind]:
+    if not is_collection(value):
+        raise expected("a range, a list of values or `bool`", value)
+    items = as_list(value)
+    domain = items if isinstance(items, range) else tuple(dict.fromkeys(map(as_scalar, items)))
+    if not domain:
+        raise Fault("this domain is empty")
+    kinds = {t.kind_of(item) for item in (domain[:1] if isinstance(domain, range) else domain)}
+    if len(kinds) > 1:
+        raise Fault("a domain holds values of one kind: numbers, strings or cells")
+    return domain, kinds.pop()

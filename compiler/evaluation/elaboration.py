@@ -1,0 +1,218 @@
+"""Runs a spec's statements, one kind at a time, and gathers every error."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from puzzlec.compiler.evaluation import logic
+from puzzlec.compiler.evaluation.declarations import Declarations
+from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope, located
+from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
+from puzzlec.compiler.evaluation.program import Program, is_param
+from puzzlec.compiler.evaluation.values import ALWAYS, Fault, as_quantity, as_rule, written
+from puzzlec.compiler.evaluation.world import HasLayers, World
+from puzzlec.compiler.geometry.board import Board
+from puzzlec.compiler.geometry.grids import CUBE, GRIDS, SQUARE
+from puzzlec.compiler.puzzle import Objective, Puzzle, Rule
+from puzzlec.grammar import limits, syntax
+from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.source import Span
+
+SETTINGS = {
+    "grid": tuple(GRIDS),
+    "cover": ("exact", "partial"),
+    "crossings": ("forbidden", "allowed"),
+    "symmetries": ("all", "rotations", "none"),
+}
+
+Handlers = Mapping[type[syntax.Statement], Callable[[Any, Scope], None]]
+
+
+def elaborate(spec: syntax.Spec, overrides: Mapping[str, syntax.Expression]) -> Puzzle:
+    # Terms are walked recursively, and each macro call may nest a whole expression deeper.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * limits.MACRO_DEPTH.value))
+    program = Program.of(spec, overrides)
+    if program.faults:
+        raise PuzzleError(*program.faults)
+    chosen = [
+        s for s in program.statements if isinstance(s, syntax.Setting) and s.keyword == "grid"
+    ]
+    grid = GRIDS[_setting(chosen[0])] if chosen else SQUARE
+    try:
+        return _Elaboration(spec, program, World(grid, grid_is_guess=not chosen)).run()
+    except HasLayers:
+        return _Elaboration(spec, program, World(CUBE)).run()
+
+
+def _setting(node: syntax.Setting) -> str:
+    word, choices = node.value.name, SETTINGS[node.keyword]
+    if word not in choices:
+        help = suggestion(word, choices) or f"it can be: {', '.join(choices)}"
+        raise error(f"`{node.keyword}` cannot be `{word}`", node.value.span, help)
+    return word
+
+
+class _Elaboration:
+    def __init__(self, spec: syntax.Spec, program: Program, world: World) -> None:
+        self.spec, self.program, self.world = spec, program, world
+        self.evaluator = Evaluator(program, world)
+        self.expander = Expander(self.evaluator)
+        self.faults: list[Diagnostic] = []
+        self.stated: dict[str, Span] = {}
+        self.settings = {keyword: choices[0] for keyword, choices in SETTINGS.items()}
+        self.title: str | None = None
+        self.rules: list[Rule] = []
+        self.objective: Objective | None = None
+        self.expectations: list[syntax.Expect] = []
+
+    def run(self) -> Puzzle:
+        world, declarations = self.world, Declarations(self.evaluator)
+        self._pass({syntax.Setting: self._set, syntax.Region: self._region})
+        world.grid_is_guess = False
+        self._pass({syntax.Piece: declarations.piece, syntax.PieceSet: declarations.piece_set})
+        self._attempt(declarations.add_generated_sets, Span(self.spec.source, 0, 0))
+        self._pass({syntax.Variable: declarations.variable})
+        misplaced = dict.fromkeys([syntax.Import, syntax.Macro, syntax.Constant], _misplaced)
+        others: Handlers = {
+            syntax.Title: self._title,
+            syntax.Expect: self._expect,
+            syntax.Objective: self._objective,
+        }
+        self._pass({**others, **misplaced}, with_rules=True)
+        params = self._params()
+        self._check_whole()
+        if self.faults:
+            faults = dict.fromkeys(self.faults)
+            raise PuzzleError(*sorted(faults, key=lambda d: d.span.start if d.span else 0))
+        return Puzzle(
+            title=self.title,
+            params=params,
+            board=world.region,
+            pieces=tuple(world.pieces.values()),
+            partial=self.settings["cover"] == "partial",
+            crossings=self.settings["crossings"] == "allowed",
+            symmetries=self.settings["symmetries"],
+            variables=tuple(world.variables),
+            rules=tuple(self.rules),
+            objective=self.objective,
+            expectations=tuple(self.expectations),
+            warnings=tuple(dict.fromkeys(world.warnings)),
+        )
+
+    def _attempt(self, work: Callable[[], object], span: Span) -> bool:
+        if self.world.steps > self.world.step_limit:
+            return False
+        try:
+            work()
+        except (Fault, PuzzleError) as fault:
+            self.faults += located(fault, span).diagnostics
+        except RecursionError:
+            help = f"set the environment variable {limits.MACRO_DEPTH.variable} higher"
+            self.faults.append(Diagnostic("macros and constants nest too deeply here", span, help))
+        else:
+            return True
+        return False
+
+    def _pass(self, handlers: Handlers, with_rules: bool = False) -> None:
+        wanted = frozenset([*handlers, syntax.Rule] if with_rules else handlers)
+
+        def run_all() -> None:
+            for here in self.expander.occurrences(Occurrence(statement, {}), wanted):
+                try:
+                    self._run(here, handlers)
+                except (Fault, PuzzleError) as fault:
+                    placed = located(fault, here.statement.span)
+                    if here.library_call:
+                        placed = self.evaluator.outside_libraries(placed, here.library_call)
+                    raise placed from None
+
+        for statement in self.program.statements:
+            if not self._attempt(run_all, statement.span) and not with_rules:
+                if syntax.Region in self.expander.kinds(statement):
+                    self.world.failed.add("region")
+                named = isinstance(statement, syntax.Piece | syntax.Variable)
+                if not isinstance(statement, syntax.Setting | syntax.Region):
+                    self.world.failed.add(statement.name.name if named else "pieces")  # type: ignore[attr-defined]
+
+    def _run(self, here: Occurrence, handlers: Handlers) -> None:
+        statement = here.statement
+        if isinstance(statement, syntax.Rule):
+            self._rule(statement, here)
+        elif here.guard is ALWAYS:
+            handlers[type(statement)](statement, here.scope)
+        else:
+            raise Fault("only a rule can stand in a loop that depends on the solution")
+
+    def _once(self, what: str, node: syntax.Statement) -> None:
+        if what in self.stated:
+            raise Fault(f"{what} is given twice", f"it is first given at {self.stated[what]}")
+        self.stated[what] = node.span
+
+    def _set(self, node: syntax.Setting, scope: Scope) -> None:
+        self._once(f"`{node.keyword}`", node)
+        self.settings[node.keyword] = _setting(node)
+        if node.keyword == "grid" and node.value.name != self.world.grid.name:
+            _misplaced(node, scope)
+        if node.keyword == "crossings" and not self.world.grid.is_edges:
+            raise Fault("only sticks can cross", "add `grid sticks`")
+
+    def _region(self, node: syntax.Region, scope: Scope) -> None:
+        self._once("the region", node)
+        shape = self.evaluator.read(node.shape, scope, self.world.shape)
+        if not shape.cells:
+            raise error("this region has no cells", node.shape.span)
+        self.world.region = Board(self.world.grid, shape)
+
+    def _title(self, node: syntax.Title, scope: Scope) -> None:
+        self._once("the title", node)
+        self.title = node.text
+
+    def _expect(self, node: syntax.Expect, scope: Scope) -> None:
+        self._once(f"`expect {node.what}`", node)
+        self.expectations.append(node)
+
+    def _objective(self, node: syntax.Objective, scope: Scope) -> None:
+        self._once("the objective", node)
+        value = self.evaluator.read(node.value, scope, as_quantity)
+        self.objective = Objective(value, node.sense == "maximize", node.span)
+
+    def _rule(self, node: syntax.Rule, here: Occurrence) -> None:
+        condition = self.evaluator.read(node.condition, here.scope, as_rule)
+        loop_values = ((name, v) for name, v in here.scope.items() if type(v) is not Lazy)
+        detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
+        span = (here.library_call or node).span
+        self.rules.append(Rule(logic.for_every(here.guard, condition), span, detail))
+
+    def _params(self) -> dict[str, str]:
+        """Also evaluates the constants that nothing used, for their errors."""
+        params = {}
+
+        def evaluate() -> None:
+            value = self.evaluator.defined(definition)
+            if is_param(definition):
+                params[name] = written(value)
+
+        for name, definition in self.program.definitions.items():  # noqa: B007
+            self._attempt(evaluate, definition.span)
+        return params
+
+    def _check_whole(self) -> None:
+        world = self.world
+        if self.faults:
+            return
+        if not world.pieces and not world.variables:
+            help = "add `pieces pentominoes`, `piece D = 1x2` or `var x in 1..9`, say"
+            start = Span(self.spec.source, 0, 0)
+            self.faults.append(Diagnostic("this spec has no pieces and no variables", start, help))
+        elif world.pieces and world.region is None:
+            span, help = next(iter(world.pieces.values())).span, "add one, as in `region 6x10`"
+            self.faults.append(Diagnostic("pieces need a region", span, help))
+        if "`expect optimum`" in self.stated and not self.objective:
+            span, help = self.stated["`expect optimum`"], "add `minimize` or `maximize`"
+            self.faults.append(Diagnostic("there is no objective to have an optimum", span, help))
+
+
+def _misplaced(node: syntax.Statement, scope: Scope) -> None:
+    raise Fault("this statement cannot stand inside `for` or `def`")

@@ -1,0 +1,325 @@
+"""Evaluates expressions. What is constant becomes a value, and the rest a term."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.evaluation import arithmetic, builtins, logic, operators, piece_rules
+from puzzlec.compiler.evaluation.data_files import load
+from puzzlec.compiler.evaluation.program import Definition, Program
+from puzzlec.compiler.evaluation.values import (
+    ALWAYS,
+    Fault,
+    Guard,
+    Guarded,
+    PieceName,
+    PlacedCopies,
+    Value,
+    Written,
+    as_items,
+    as_list,
+    as_rule,
+    expected,
+)
+from puzzlec.compiler.evaluation.world import World
+from puzzlec.grammar import limits, syntax
+from puzzlec.grammar.diagnostics import PuzzleError, error, suggestion
+from puzzlec.grammar.keywords import STATEMENT_WORDS
+from puzzlec.grammar.source import Span
+
+Scope = Mapping[str, Value]  # loop variables, macro parameters and the `let`s of a block
+T = TypeVar("T")
+
+
+@dataclass
+class Lazy:
+    """An argument that may name what a later pass declares, so it waits until it is used."""
+
+    evaluator: Evaluator
+    node: syntax.Expression
+    scope: Scope
+
+    @cached_property
+    def value(self) -> Value:
+        return self.evaluator.value(self.node, self.scope)
+
+
+def located(fault: Fault | PuzzleError, span: Span) -> PuzzleError:
+    """Gives a place to an error that has none yet."""
+    return error(str(fault), span, fault.help) if isinstance(fault, Fault) else fault.at(span)
+
+
+class Evaluator:
+    def __init__(self, program: Program, world: World) -> None:
+        self.program = program
+        self.world = world
+        self.guessing_pieces = False  # an unknown name is taken for a piece's
+        self.depth = 0
+        self._depth_limit = limits.MACRO_DEPTH.value
+        self._constants: dict[object, Value] = {}
+        self._under_way: set[int] = set()
+        self._looping: set[t.Copy] = set()
+        self._methods: dict[type, Callable[[Any, Scope], Value]] = {
+            syntax.Number: lambda node, scope: node.value,
+            syntax.Text: lambda node, scope: Written.at(node.span, node.value),
+            syntax.Name: self._name,
+            syntax.Box: lambda node, scope: world.figure("box", *node.sides),
+            syntax.Tuple: lambda node, scope: tuple(self._values(node.items, scope)),
+            syntax.List: lambda node, scope: self._values(node.items, scope),
+            syntax.Generator: self._generator,
+            syntax.Call: self._call,
+            syntax.Index: lambda node, scope: operators.indexed(
+                world, self.value(node.target, scope), self._values(node.indices, scope)
+            ),
+            syntax.Unary: self._unary,
+            syntax.Operation: self._operation,
+            syntax.Logical: lambda node, scope: logic.junction(
+                node.operator == "and", (self.read(rule, scope, as_rule) for rule in node.operands)
+            ),
+            syntax.Comparison: self._comparison,
+            syntax.Conditional: self._conditional,
+            syntax.PieceRule: lambda node, scope: piece_rules.piece_rule(
+                world, node, self._reader(scope)
+            ),
+            syntax.NoMeeting: lambda node, scope: piece_rules.no_meeting(
+                world, node, self._reader(scope)
+            ),
+            syntax.Symmetric: lambda node, scope: piece_rules.symmetric(world, node),
+        }
+
+    def value(self, node: syntax.Expression, scope: Scope) -> Value:
+        try:
+            return self._methods[type(node)](node, scope)
+        except (Fault, PuzzleError) as fault:
+            raise located(fault, node.span) from None
+
+    def read(self, node: syntax.Expression, scope: Scope, narrow: Callable[[Value], T]) -> T:
+        try:
+            return narrow(self.value(node, scope))
+        except (Fault, PuzzleError) as fault:
+            raise located(fault, node.span) from None
+
+    def _reader(self, scope: Scope) -> piece_rules.Reader:
+        return lambda node, narrow: self.read(node, scope, narrow)
+
+    def _values(self, nodes: Sequence[syntax.Expression], scope: Scope) -> list[Value]:
+        return [self.value(node, scope) for node in nodes]
+
+    def _name(self, node: syntax.Name, scope: Scope) -> Value:
+        name = node.name
+        if name in scope:
+            value = scope[name]
+            return value.value if type(value) is Lazy else value
+        if definition := self.program.definition(node):
+            return self.defined(definition)
+        is_builtin = name in builtins.VALUES or name in builtins.FUNCTIONS
+        in_library = node.span.source in self.program.libraries
+        if name in self.world.declared and not (is_builtin and in_library):
+            return self.world.declared[name]
+        if definition := self.program.exported(name):
+            return self.defined(definition)
+        if name in builtins.FUNCTIONS:
+            return builtins.FUNCTIONS[name]
+        if name in builtins.VALUES:
+            if name not in self._constants or name == "pieces":
+                self._constants[name] = builtins.VALUES[name](self.world)
+            return self._constants[name]
+        if self.guessing_pieces:
+            return PieceName(name)
+        if self.world.failed & {name, "pieces"}:
+            raise PuzzleError
+        known = [*scope, *self.program.definitions, *self.world.declared, *builtins.VALUES]
+        known += [*builtins.FUNCTIONS, *(n for own in self.program.libraries.values() for n in own)]
+        help = suggestion(name, [*known, *STATEMENT_WORDS, "another"])
+        if help is None and len(name) <= 2 and self.world.pieces:
+            help = f"the pieces are: {' '.join(list(self.world.pieces)[:40])}"
+        raise Fault(f"unknown name `{name}`", help)
+
+    def defined(self, definition: Definition) -> Value:
+        if isinstance(definition, syntax.Macro):
+            return definition
+        key = id(definition)
+        if key not in self._constants:
+            if key in self._under_way:
+                raise Fault(f"`{definition.name.name}` is defined in terms of itself")
+            self._under_way.add(key)
+            try:
+                self._constants[key] = self.value(definition.value, {})
+            finally:
+                self._under_way.remove(key)
+        return self._constants[key]
+
+    def _unary(self, node: syntax.Unary, scope: Scope) -> Value:
+        if node.operator == "not":
+            return logic.negation(self.read(node.operand, scope, as_rule))
+        return arithmetic.weighted_sum([(-1, self.value(node.operand, scope))])
+
+    def _operation(self, node: syntax.Operation, scope: Scope) -> Value:
+        if node.operators[0] == "implies":
+            premise = self.read(node.operands[0], scope, as_rule)
+            if premise is False:
+                return True
+            conclusion = self.read(node.operands[1], scope, as_rule)
+            return logic.disjunction([logic.negation(premise), conclusion])
+        result = self.value(node.operands[0], scope)
+        for sign, operand in zip(node.operators, node.operands[1:]):
+            result = operators.operate(self.world, sign, result, self.value(operand, scope))
+        return result
+
+    def _comparison(self, node: syntax.Comparison, scope: Scope) -> Value:
+        values = self._values(node.operands, scope)
+        if len(values) == 2:
+            return operators.compare(node.operators[0], *values)
+        return logic.conjunction(map(operators.compare, node.operators, values, values[1:]))
+
+    def _conditional(self, node: syntax.Conditional, scope: Scope) -> Value:
+        condition = self.read(node.condition, scope, as_rule)
+        if not isinstance(condition, t.Term):
+            return self.value(node.then if condition else node.otherwise, scope)
+        then, otherwise = self._values([node.then, node.otherwise], scope)
+        return logic.select(condition, {True: then, False: otherwise})
+
+    def _generator(self, node: syntax.Generator, scope: Scope) -> list[Value]:
+        items = []
+        for inner, guard in self.turns(node.loops, scope, ALWAYS):
+            item = self.value(node.element, inner)
+            items.append(item if guard is ALWAYS else Guarded(guard, item))
+        return items
+
+    def turns(
+        self, loops: Sequence[syntax.Loop], scope: Scope, outer: Guard
+    ) -> Iterator[tuple[Scope, Guard]]:
+        """The scope of each turn of some nested loops, and what that turn depends on."""
+        loop = loops[0]
+        items = self.read(loop.values, scope, self._loop_items)
+        for own, item in map(logic.unguarded, items):
+            inner = dict(scope)
+            _bind(loop.target, item, inner)
+            copies = {copy for copy, _ in own.binders}
+            if copies & self._looping:
+                message = "a stored list of placed pieces cannot be looped over inside itself"
+                raise error(message, loop.values.span, "make it with `def` instead of `let`")
+            self._looping |= copies
+            try:
+                conditions = (self.read(rule, inner, as_rule) for rule in loop.conditions)
+                condition = logic.conjunction(conditions) if loop.conditions else True
+                if condition is False:
+                    continue
+                guard = outer
+                if own is not ALWAYS or condition is not True:
+                    condition = logic.conjunction([outer.condition, own.condition, condition])
+                    guard = Guard(outer.binders + own.binders, condition)
+                if len(loops) == 1:
+                    yield inner, guard
+                else:
+                    yield from self.turns(loops[1:], inner, guard)
+            finally:
+                self._looping -= copies
+
+    def _loop_items(self, value: Value) -> Sequence[Value]:
+        if isinstance(value, PlacedCopies) and not value.names:
+            return []
+        items = as_items(value)
+        self.world.spend(len(items))
+        return items
+
+    def _call(self, node: syntax.Call, scope: Scope) -> Value:
+        name = node.function.name
+        if name == "load" and name not in scope and not self.program.definition(node.function):
+            check_arity(node, 1, 1)
+            return self.read(node.arguments[0], scope, lambda path: _load(path, node.span))
+        function = self.value(node.function, scope)
+        if not isinstance(function, syntax.Macro | builtins.Function):
+            # A variable may be called `count` or `max` without losing the function.
+            function = builtins.FUNCTIONS.get(name, function)
+        if isinstance(function, builtins.Function):
+            check_arity(node, function.least, function.most)
+            return function.run(self.world, *self._values(node.arguments, scope))
+        if not isinstance(function, syntax.Macro):
+            raise located(expected("a function", function), node.function.span)
+        inner = self.macro_scope(function, node, self._values(node.arguments, scope))
+        self.depth += 1
+        try:
+            return self._result(function.body, inner)
+        except PuzzleError as fault:
+            raise self.outside_libraries(fault, node) from None
+        finally:
+            self.depth -= 1
+
+    def macro_scope(self, macro: syntax.Macro, call: syntax.Call, arguments: list[Value]) -> Scope:
+        check_arity(call, len(macro.parameters), len(macro.parameters))
+        if self.depth >= self._depth_limit:
+            limits.MACRO_DEPTH.check(self.depth + 1, call.span)
+        self.world.spend(2)
+        return {parameter.name: value for parameter, value in zip(macro.parameters, arguments)}
+
+    def outside_libraries(self, fault: PuzzleError, call: syntax.Call) -> PuzzleError:
+        """A fault inside a bundled library is reported at the user's call."""
+        return PuzzleError(
+            *(
+                replace(d, span=call.span)
+                if d.span is None or d.span.source in self.program.libraries
+                else d
+                for d in fault.diagnostics
+            )
+        )
+
+    def _result(self, body: syntax.Statement, scope: Scope) -> Value:
+        """A macro's value. Several rules stand for their conjunction."""
+        match body:
+            case syntax.Rule(condition=value):
+                return self.value(value, scope)
+            case syntax.For(loops=loops, body=inner):
+                return logic.conjunction(
+                    [
+                        logic.for_every(guard, as_rule(self._result(inner, turn)))
+                        for turn, guard in self.turns(loops, scope, ALWAYS)
+                    ]
+                )
+            case syntax.Block():
+                scope, statements = self.opened(body, scope)
+                results = [self._result(statement, scope) for statement in statements]
+                return results[0] if len(results) == 1 else logic.conjunction(map(as_rule, results))
+        raise Fault("this macro declares something, so it must stand alone on its line")
+
+    def opened(self, block: syntax.Block, scope: Scope) -> tuple[Scope, list[syntax.Statement]]:
+        """A block's scope, with its `let`s in order, and its other statements."""
+        others = []
+        for statement in block.statements:
+            if isinstance(statement, syntax.Constant) and statement.keyword == "let":
+                scope = {**scope, statement.name.name: Lazy(self, statement.value, scope)}
+            else:
+                others.append(statement)
+        return scope, others
+
+
+def check_arity(call: syntax.Call, least: int, most: int) -> None:
+    if not least <= len(call.arguments) <= most:
+        wanted = f"at least {least}" if most == builtins.MANY else f"{least} to {most}"
+        wanted = f"{least if least == most else wanted} argument{'s' * (wanted[-2:] != ' 1')}"
+        raise error(f"`{call.function.name}` takes {wanted}, not {len(call.arguments)}", call.span)
+
+
+def _load(path: Value, span: Span) -> Value:
+    if not isinstance(path, str):
+        raise expected("a file name", path)
+    return load(path, path.span if isinstance(path, Written) else span)
+
+
+def _bind(target: syntax.Expression, value: Value, scope: dict[str, Value]) -> None:
+    if isinstance(target, syntax.Name):
+        scope[target.name] = value
+        return
+    assert isinstance(target, syntax.Tuple)
+    try:
+        parts = logic.coordinates(value) if logic.is_open_cell(value) else as_list(value)
+    except Fault as fault:
+        raise located(fault, target.span) from None
+    if len(parts) != len(target.items):
+        raise error(f"expected {len(target.items)} values here, but got {len(parts)}", target.span)
+    for item, part in zip(target.items, parts):
+        _bind(item, part, scope)

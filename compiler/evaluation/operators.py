@@ -1,0 +1,167 @@
+"""Binary operators and indexing, on every kind of value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.evaluation import arithmetic, logic
+from puzzlec.compiler.evaluation.clues import matches
+from puzzlec.compiler.evaluation.values import (
+    Array,
+    Fault,
+    PieceName,
+    PieceSet,
+    Value,
+    as_items,
+    as_list,
+    as_number,
+    as_quantity,
+    as_scalar,
+    expected,
+    is_cell,
+    is_collection,
+    written,
+)
+from puzzlec.compiler.evaluation.world import World
+from puzzlec.compiler.geometry.shapes import Shape
+from puzzlec.grammar.diagnostics import suggestion
+
+LONGEST_RANGE = 1 << 60
+
+
+def operate(world: World, sign: str, left: Value, right: Value) -> Value:
+    match sign:
+        case "+" | "-" | "&":
+            return _combined(world, sign, left, right)
+        case "*" if isinstance(left, list) or isinstance(right, list):
+            items, times = (left, right) if isinstance(left, list) else (right, left)
+            world.spend(max(1, len(items)) * max(0, as_number(times)))
+            return items * max(0, times)
+        case "*" | "//" | "%":
+            return arithmetic.applied(sign, [left, right])
+        case "**":
+            return arithmetic.power(left, right)
+        case "..":
+            if max(abs(as_number(left)), abs(as_number(right))) > LONGEST_RANGE:
+                raise Fault("the ends of a range must lie within 2**60 of 0")
+            return range(left, right + 1)
+        case "at":
+            return world.shifted(left, right)
+        case "matches":
+            return matches(left, right)
+    raise NotImplementedError(sign)
+
+
+def compare(sign: str, left: Value, right: Value) -> t.Operand:
+    match sign:
+        case "==" | "!=":
+            return logic.equality(left, right, sign == "==")
+        case "<" | "<=":
+            return logic.ordering(sign, left, right)
+        case ">" | ">=":
+            return logic.ordering("<" if sign == ">" else "<=", right, left)
+    inside = logic.membership(left, right)
+    return inside if sign == "in" else logic.negation(inside)
+
+
+def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
+    sides = (left, right)
+    if sign == "+" and all(isinstance(side, str) and "\n" not in side for side in sides):
+        world.spend(len(left) + len(right))
+        return left + right
+    if any(isinstance(side, Shape | str | PieceName) for side in sides):
+        a, b = world.shape(left).cells, world.shape(right).cells
+        world.spend((len(a) + len(b)) // 50)
+        return Shape(a | b if sign == "+" else a - b if sign == "-" else a & b)
+    if is_collection(left) and is_collection(right):
+        lefts, rights = as_items(left), as_items(right)
+        world.spend(len(lefts) + len(rights))
+        if sign == "+":
+            return [*lefts, *rights]
+        known = set(map(as_scalar, rights))
+        return [item for item in lefts if (as_scalar(item) in known) == (sign == "&")]
+    if sign == "&":
+        raise Fault("`&` takes two shapes or two lists", "join rules with `and`")
+    a, b = (logic.coordinates(side) if logic.is_open_cell(side) else side for side in sides)
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        if len(a) != len(b):
+            raise Fault(f"cannot add tuples of {len(a)} and {len(b)} values")
+        return tuple(_combined(world, sign, x, y) for x, y in zip(a, b))
+    return arithmetic.weighted_sum([(1, left), (1 if sign == "+" else -1, right)])
+
+
+def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
+    if isinstance(target, logic.Choices):
+        cases = {key: indexed(world, case, indices) for key, case in target.cases.items()}
+        return logic.select(target.index, cases)
+    if any(map(is_collection, indices)):
+        axes = [as_list(index) if is_collection(index) else [index] for index in indices]
+        for axis in axes:
+            world.spend(len(axis))
+        return [indexed(world, target, each) for each in product(*axes)]
+    if isinstance(target, Array):
+        return _array_item(world, target, spread(indices))
+    for index in spread(indices):
+        target = _list_item(target, index)
+    return target
+
+
+def spread(indices: Sequence[Value]) -> tuple[Value, ...]:
+    """`x[t, (r, c)]` and `x[t, r, c]` are the same variable."""
+    key: list[Value] = []
+    for index in indices:
+        if isinstance(index, tuple):
+            key += index
+        else:
+            key.append(index.name if isinstance(index, PieceName) else index)
+    return tuple(key)
+
+
+def _array_item(world: World, array: Array, key: tuple[Value, ...]) -> Value:
+    for part in key:
+        if not isinstance(part, int | str | t.Term) or isinstance(part, t.Copy):
+            raise expected("an index", part)
+    if key in array.elements:
+        return array.elements[key]
+    world.spend(len(array.elements) // 10)
+    place = next((n for n, part in enumerate(key) if isinstance(part, t.Term)), len(key))
+    rest = {
+        own[place:]: element
+        for own, element in array.elements.items()
+        if own[:place] == key[:place]
+    }
+    if not rest or () in rest:
+        keys = [written(own)[1:-1] for own in array.elements]
+        help = f"its indices run from [{keys[0]}] to [{keys[-1]}]" if keys else None
+        raise Fault(f"`{array.name}` has no element [{written(key)[1:-1]}]", help)
+    if place == len(key):
+        return Array(array.name, rest)
+    index, after = key[place], key[place + 1 :]
+    width = len(logic.coordinates(index)) if logic.is_open_cell(index) else 1
+    cases = {}
+    for head in dict.fromkeys(own[:width] for own in rest):
+        value = head if logic.is_open_cell(index) else head[0]
+        cases[as_scalar(value)] = _array_item(world, Array(array.name, rest), (*head, *after))
+    return logic.select(index, cases)
+
+
+def _list_item(target: Value, index: Value) -> Value:
+    if isinstance(target, logic.Choices):
+        cases = {key: _list_item(case, index) for key, case in target.cases.items()}
+        return logic.select(target.index, cases)
+    if isinstance(target, PieceSet) and isinstance(index, str):
+        members = {member.name: member for member in target.members}
+        if index not in members:
+            raise Fault(f"this set has no piece `{index}`", suggestion(index, members))
+        return members[index]
+    if not (is_collection(target) or isinstance(target, tuple | str) or logic.is_open_cell(target)):
+        raise expected("a list or an array", target)
+    items = logic.coordinates(target) if logic.is_open_cell(target) else as_list(target)
+    if isinstance(as_quantity(index), t.Term):
+        return logic.select(index, dict(enumerate(items)))
+    if not -len(items) <= index < len(items):
+        what = "a cell" if is_cell(target) else f"a list of {len(items)}"
+        raise Fault(f"index {index} is outside {what}", "lists index from 0")
+    return items[index]

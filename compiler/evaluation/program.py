@@ -1,0 +1,101 @@
+"""A spec with everything it imports: its statements, constants and macros."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+
+from puzzlec.compiler.evaluation.data_files import beside
+from puzzlec.grammar import limits, syntax
+from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.reading import read_spec
+from puzzlec.grammar.source import Source, Span
+
+LIBRARIES = Path(str(files("puzzlec.specs"))) / "libraries"
+
+Definition = syntax.Constant | syntax.Macro
+
+
+def declared_twice(name: str, span: Span, first: Span) -> PuzzleError:
+    return error(f"`{name}` is declared twice", span, f"it is first declared at {first}")
+
+
+@dataclass
+class Program:
+    """A user's names hide those of bundled libraries, so a library can grow and break no spec."""
+
+    statements: list[syntax.Statement] = field(default_factory=list)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    libraries: dict[Source, dict[str, Definition]] = field(default_factory=dict)
+    faults: list[Diagnostic] = field(default_factory=list)
+    _imported: set[Path] = field(default_factory=set)
+
+    @staticmethod
+    def of(spec: syntax.Spec, overrides: Mapping[str, syntax.Expression]) -> Program:
+        program = Program()
+        program._add(spec, [spec.source.path.resolve()] if spec.source.path else [], main=True)
+        params = [name for name, d in program.definitions.items() if is_param(d)]
+        for name, value in overrides.items():
+            if name not in params:
+                known = f"its params are: {', '.join(params)}" if params else "it has none"
+                help = suggestion(name, params) or known
+                raise error(f"{spec.source.name} has no param `{name}`", None, help)
+            default = program.definitions[name]
+            program.definitions[name] = syntax.Constant(default.span, "param", default.name, value)
+        return program
+
+    def definition(self, name: syntax.Name) -> Definition | None:
+        """What a name means in the file where it is written."""
+        if name.span.source in self.libraries:
+            return self.libraries[name.span.source].get(name.name)
+        return self.definitions.get(name.name)
+
+    def exported(self, name: str) -> Definition | None:
+        return next((own[name] for own in self.libraries.values() if name in own), None)
+
+    def _add(self, spec: syntax.Spec, importers: list[Path], main: bool = False) -> None:
+        definitions = self.libraries.get(spec.source, self.definitions)
+        for statement in spec.statements:
+            try:
+                match statement:
+                    case syntax.Import():
+                        self._import(statement, importers)
+                    case syntax.Constant(name=name) | syntax.Macro(name=name):
+                        first = definitions.setdefault(name.name, statement)
+                        if first is not statement:
+                            raise declared_twice(name.name, name.span, first.name.span)
+                    case syntax.Title() | syntax.Expect() if not main:
+                        pass
+                    case _:
+                        self.statements.append(statement)
+            except PuzzleError as fault:
+                self.faults += fault.diagnostics
+
+    def _import(self, statement: syntax.Import, importers: list[Path]) -> None:
+        target = statement.target
+        if isinstance(target, syntax.Name):
+            path = LIBRARIES / f"{target.name}.puzzle"
+            known = sorted(library.stem for library in LIBRARIES.glob("*.puzzle"))
+            if target.name not in known:
+                help = suggestion(target.name, known) or f"there are: {', '.join(known)}"
+                raise error(f"there is no library `{target.name}`", target.span, help)
+        else:
+            path = beside(target.span.source, target.value)
+        limits.IMPORT_DEPTH.check(len(importers), statement.span)
+        spec = read_spec(path, target.span)
+        identity = path.resolve()
+        if identity in importers:
+            cycle = [*importers[importers.index(identity) :], identity]
+            names = " imports ".join(step.name for step in cycle)
+            raise error(f"the imports go round in a circle: {names}", statement.span)
+        if identity not in self._imported:
+            self._imported.add(identity)
+            if isinstance(target, syntax.Name):
+                self.libraries[spec.source] = {}
+            self._add(spec, [*importers, identity])
+
+
+def is_param(definition: Definition) -> bool:
+    return isinstance(definition, syntax.Constant) and definition.keyword == "param"

@@ -1,0 +1,213 @@
+"""What expressions evaluate to, besides numbers, strings, lists, tuples, shapes and terms."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.geometry.shapes import Shape
+from puzzlec.grammar.source import Span
+
+Value: TypeAlias = Any  # the language is dynamically typed; the `as_` functions narrow a value
+Binders = tuple[tuple[t.Copy, frozenset[str]], ...]
+
+NUMBER_BITS = 256
+
+
+class Fault(Exception):
+    """An error that belongs to whichever expression is being evaluated."""
+
+    def __init__(self, message: str, help: str | None = None) -> None:
+        super().__init__(message)
+        self.help = help
+
+
+class Written(str):
+    """A string that remembers its place, so that a fault in a picture can point at its row."""
+
+    span: Span
+
+    @staticmethod
+    def at(span: Span, text: str) -> Written:
+        written = Written(text)
+        written.span = span
+        return written
+
+
+@dataclass(frozen=True, order=True)
+class PieceName:
+    name: str
+    shape: Shape | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class PieceSet:
+    members: tuple[PieceName, ...]
+    generated: bool  # the names may change to avoid a clash
+
+
+@dataclass(frozen=True)
+class PlacedCopies:
+    """The built-in `pieces`."""
+
+    names: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """Variables, or a family of pieces. A key is the indices with every cell spread out."""
+
+    name: str
+    elements: dict[tuple[t.Scalar, ...], Value]
+
+
+@dataclass(frozen=True)
+class Guard:
+    """For each binding of some placed copies, and only where a condition holds."""
+
+    binders: Binders = ()
+    condition: t.Operand = True
+
+
+ALWAYS = Guard()
+
+
+@dataclass(frozen=True)
+class Guarded:
+    """An item of a list whose presence depends on the solution."""
+
+    guard: Guard
+    value: Value
+
+
+_KINDS = {
+    "bool": "a rule",
+    "number": "a number",
+    "text": "a string",
+    "cell": "a cell",
+    "piece": "a placed piece",
+}
+_TYPES: Mapping[type, str] = {
+    bool: "true or false",
+    int: "a number",
+    str: "a string",
+    tuple: "a tuple",
+    list: "a list",
+    range: "a range",
+    Shape: "a shape",
+    PieceName: "a piece",
+    PieceSet: "a set of pieces",
+    PlacedCopies: "the placed pieces",
+    Array: "an array",
+    Guarded: "a list item that depends on the solution",
+}
+
+
+def described(value: Value) -> str:
+    if isinstance(value, t.Term):
+        return f"{_KINDS[value.kind]} that depends on the solution"
+    return next((words for kind, words in _TYPES.items() if isinstance(value, kind)), "a function")
+
+
+def expected(wanted: str, value: Value, help: str | None = None) -> Fault:
+    return Fault(f"expected {wanted}, but this is {described(value)}", help)
+
+
+def written(value: Value, most: int | None = None) -> str:
+    """A value as the language writes it, with at most so many items of each list."""
+    match value:
+        case bool():
+            return str(value).lower()
+        case int():
+            return str(value)
+        case str():
+            return json.dumps(value, ensure_ascii=False)
+        case range():
+            return f"{value.start}..{value.stop - 1}"
+        case tuple():
+            return f"({', '.join(written(item, most) for item in value)})"
+        case list() | Shape():
+            items = value if isinstance(value, list) else value.ordered
+            shown = [written(item, most) for item in items[:most]]
+            return f"[{', '.join(shown + ['...'] * (len(shown) < len(items)))}]"
+        case PieceName() | Array() | t.Variable():
+            return value.name
+    return described(value)
+
+
+def as_number(value: Value) -> int:
+    if not isinstance(value, int):
+        raise expected("a fixed number", value)
+    return int(value)
+
+
+def as_rule(value: Value) -> t.Operand:
+    if isinstance(value, bool) or (isinstance(value, t.Term) and value.kind == "bool"):
+        return value
+    help = None
+    if isinstance(value, PieceName | tuple):
+        help = "inside brackets, write a list of pieces as `[F, N]`"
+    elif isinstance(value, list):
+        help = "wrap a list of rules in `all(...)` or `any(...)`"
+    raise expected("a rule", value, help)
+
+
+def as_quantity(value: Value) -> t.Operand:
+    """A number, fixed or not. A rule counts as 0 or 1."""
+    if isinstance(value, int) or (isinstance(value, t.Term) and value.kind in ("bool", "number")):
+        return value
+    raise expected("a number", value)
+
+
+def as_scalar(value: Value) -> t.Scalar:
+    if isinstance(value, PieceName):
+        return value.name
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, int) or is_cell(value):
+        scalar: t.Scalar = value
+        return scalar
+    raise expected("a fixed number, string or cell", value)
+
+
+def as_operand(value: Value) -> t.Operand:
+    return value if isinstance(value, t.Term) and value.kind != "piece" else as_scalar(value)
+
+
+def is_cell(value: Value) -> bool:
+    return isinstance(value, tuple) and all(isinstance(part, int) for part in value)
+
+
+def is_collection(value: Value) -> bool:
+    return isinstance(value, list | range | Shape | Array | PieceSet | PlacedCopies)
+
+
+def as_items(value: Value) -> Sequence[Value]:
+    """The items of a collection, some of which may be Guarded."""
+    match value:
+        case list() | tuple() | range() | str():
+            return value
+        case Shape():
+            return value.ordered
+        case Array():
+            return list(value.elements.values())
+        case PieceSet():
+            return value.members
+        case PlacedCopies():
+            copy = t.Copy()
+            return [Guarded(Guard(((copy, value.names),)), copy)]
+    raise expected("a list", value)
+
+
+def as_list(value: Value) -> Sequence[Value]:
+    """The items of a collection whose length is fixed."""
+    items = as_items(value)
+    if isinstance(items, list) and any(type(item) is Guarded for item in items):
+        raise Fault(
+            "the length of this list depends on the solution",
+            "such a list can go to `count`, `sum`, `all`, `any`, `len` or `for`",
+        )
+    return items

@@ -1,0 +1,184 @@
+"""What a spec has declared so far, and the reading of values as cells, shapes and pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import prod
+
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.evaluation.values import (
+    Array,
+    Fault,
+    PieceName,
+    PieceSet,
+    Value,
+    Written,
+    as_list,
+    as_number,
+    expected,
+    is_cell,
+    is_collection,
+    written,
+)
+from puzzlec.compiler.geometry.board import Board
+from puzzlec.compiler.geometry.grids import CUBE, SQUARE, Cell, Grid, plus
+from puzzlec.compiler.geometry.pictures import PictureError, read_picture
+from puzzlec.compiler.geometry.pieces import Piece
+from puzzlec.compiler.geometry.shapes import COORDINATE_LIMIT, FIGURES, Shape
+from puzzlec.grammar import limits
+from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.source import Span
+
+
+class HasLayers(Exception):
+    """The region is solid, so the default grid is the cube."""
+
+
+@dataclass
+class World:
+    grid: Grid
+    grid_is_guess: bool = False
+    region: Board | None = None
+    pieces: dict[str, Piece] = field(default_factory=dict)
+    variables: list[t.Variable] = field(default_factory=list)
+    declared: dict[str, Value] = field(default_factory=dict)  # pieces, variables and arrays
+    warnings: list[Diagnostic] = field(default_factory=list)
+    # After a faulty declaration, what depends on it fails without a message of its own.
+    failed: set[str] = field(default_factory=set)
+    steps: int = 0
+    step_limit: int = field(default_factory=lambda: limits.STEPS.value)
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self.step_limit:
+            limits.STEPS.check(self.steps)
+
+    @property
+    def board(self) -> Board:
+        if self.region is None:
+            if "region" in self.failed:
+                raise PuzzleError
+            raise Fault("this needs a region", "add one, as in `region 8x8`")
+        return self.region
+
+    def _need_layers(self) -> None:
+        if self.grid_is_guess:
+            raise HasLayers
+        if self.grid is not CUBE:
+            help = "add `grid cube` to put flat and solid shapes together"
+            raise Fault(f"the {self.grid.name} grid has no layers", help)
+
+    def cell(self, value: Value) -> Cell:
+        if not is_cell(value):
+            raise expected("a fixed cell", value)
+        cell: Cell = value
+        if len(cell) == 3 and self.grid is SQUARE:
+            self._need_layers()
+        if len(cell) == 2 and self.grid is CUBE:
+            cell = (0, *cell)
+        if not self.grid.is_cell(cell):
+            form = f"a cell is ({', '.join(self.grid.axes)})"
+            help = f"{form}, one even and one odd" if self.grid.is_edges else form
+            raise Fault(f"{written(value)} is not a cell of the {self.grid.name} grid", help)
+        return cell
+
+    def shape_of(self, cells: Iterable[Cell]) -> Shape:
+        """From cells that are sound, but may be flat or far away."""
+        found = list(cells)
+        if self.grid is CUBE:
+            found = [cell if len(cell) == 3 else (0, *cell) for cell in found]
+        if any(max(map(abs, axis)) > COORDINATE_LIMIT for axis in zip(*found)):
+            raise Fault(f"a coordinate is further than {COORDINATE_LIMIT:,} from 0")
+        limits.CELLS.check(len(found))
+        self.spend(len(found) // 4)
+        return Shape(frozenset(found))
+
+    def shape(self, value: Value) -> Shape:
+        if isinstance(value, Shape):
+            return value
+        if isinstance(value, str):
+            return self._picture(value)
+        if isinstance(value, PieceName) and value.shape:
+            return value.shape
+        if isinstance(value, list):
+            return self.shape_of(map(self.cell, as_list(value)))
+        raise expected("a shape", value, "write one cell as `[(0, 0)]`" if is_cell(value) else None)
+
+    def _picture(self, text: str) -> Shape:
+        try:
+            check_opening_line(text)
+            layers = read_picture(text, self.grid)
+        except PictureError as fault:
+            raise picture_error(text, fault) from None
+        if len(layers) == 1:
+            return self.shape_of(layers[0])
+        if not self.grid_is_guess and self.grid is not CUBE:
+            raise Fault(f"a blank line starts a layer, but the {self.grid.name} grid has none")
+        self._need_layers()
+        return self.shape_of((depth, *cell) for depth, flat in enumerate(layers) for cell in flat)
+
+    def figure(self, name: str, *sides: Value) -> Shape:
+        sizes = [as_number(side) for side in sides]
+        if len(sizes) == 3:
+            self._need_layers()
+        if name not in FIGURES[self.grid]:
+            raise Fault(f"the {self.grid.name} grid has no `{name}`")
+        if min(sizes) < 0:
+            raise Fault(f"a side cannot be {min(sizes)}")
+        limits.CELLS.check(max(*sizes, prod(sizes) if len(sizes) > 1 else sizes[0] ** 2))
+        return self.shape_of(FIGURES[self.grid][name](*sizes))
+
+    def shifted(self, value: Value, offset: Value) -> Shape:
+        shape, grid = self.shape(value), self.grid
+        if not is_cell(offset):
+            raise expected("an offset such as (1, 2)", offset)
+        if grid.is_edges:
+            if len(offset) != 2 or any(grid.residue(offset)):
+                raise Fault("sticks move by two even numbers, as their coordinates are doubled")
+            step = offset
+        else:
+            short = len(offset) == grid.dimension < len(grid.axes)
+            step = self.cell((*offset, 0) if short else offset)
+            if any(step[grid.dimension :]):
+                raise Fault("a shape moves by (rows, columns)")
+        return self.shape_of(plus(cell, step) for cell in shape.cells)
+
+    def piece_groups(self, value: Value) -> list[frozenset[str]]:
+        """The pieces that a value lists. A family of pieces is one group."""
+        if isinstance(value, Array):
+            return [frozenset[str]().union(*self.piece_groups(list(as_list(value))))]
+        if is_collection(value) or isinstance(value, tuple):
+            items = as_list(value)
+            if isinstance(value, PieceSet):
+                items = [member for member in items if member.name in self.pieces]
+            return [group for item in items for group in self.piece_groups(item)]
+        if not isinstance(value, PieceName | str):
+            raise expected("a piece", value)
+        name = value.name if isinstance(value, PieceName) else str(value)
+        if name not in self.pieces:
+            raise Fault(f"there is no piece `{name}` in this puzzle", suggestion(name, self.pieces))
+        return [frozenset([name])]
+
+    def piece_names(self, value: Value) -> frozenset[str]:
+        return frozenset[str]().union(*self.piece_groups(value))
+
+
+def check_opening_line(text: str) -> None:
+    first, _, rest = text.partition("\n")
+    if isinstance(text, Written) and text.span.text[:3] == '"""' and first.strip() and rest.strip():
+        raise PictureError("start the picture on the next line, so that its rows line up", 0)
+
+
+def picture_error(text: str, fault: PictureError) -> Exception:
+    if not isinstance(text, Written):
+        return Fault(str(fault))
+    span, lines = text.span, text.split("\n")
+    row, position = "", span.start
+    for line in lines[: fault.line + 1]:
+        position += len(row)
+        row = line.strip()
+        position = span.source.text.find(row, position)
+        if position < 0:
+            return error(str(fault), span)
+    return error(str(fault), Span(span.source, position, position + len(row)))

@@ -1,0 +1,116 @@
+"""Numbers everything that can be true of a solution: placements first, then variables' values."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cache, cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from puzzlec.compiler.geometry.board import Motion
+from puzzlec.compiler.geometry.placements import NO_IMAGE, Placements
+from puzzlec.compiler.puzzle import Arrangement, Placed, Puzzle
+from puzzlec.compiler.ragged import Ints, ints
+from puzzlec.compiler.terms import Scalar, Variable
+from puzzlec.grammar import limits
+from puzzlec.grammar.diagnostics import error
+
+LARGEST_DIRECT_DOMAIN = 1000
+
+
+def is_wide(variable: Variable) -> bool:
+    """A wide variable has a fact for each binary digit, and any other a fact for each value."""
+    return isinstance(variable.domain, range) and len(variable.domain) > LARGEST_DIRECT_DOMAIN
+
+
+def _fact_count(variable: Variable) -> int:
+    size = len(variable.domain)
+    return (size - 1).bit_length() if is_wide(variable) else size
+
+
+def compact(value: Scalar) -> str:
+    return str(value).replace(" ", "") if isinstance(value, tuple) else str(value)
+
+
+class Facts:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self.placement_count = len(self.placements) if puzzle.pieces else 0
+        sizes = map(_fact_count, puzzle.variables)
+        self._starts = list(accumulate(sizes, initial=self.placement_count))
+        limits.PLACEMENTS.check(len(self))
+        self.of_variable = dict(zip(puzzle.variables, map(range, self._starts, self._starts[1:])))
+        self.placed = cache(self._placed)
+        self.images = cache(self._images)
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    @cached_property
+    def placements(self) -> Placements:
+        assert self.puzzle.board
+        return Placements.on(self.puzzle.board, self.puzzle.pieces)
+
+    def _placed(self, fact: int) -> Placed:
+        placements = self.placements
+        name = placements.pieces[placements.by_piece.owners[fact]].name
+        cells = placements.board.cells
+        return Placed(name, tuple(cells[cell] for cell in placements.cells[fact].tolist()))
+
+    def _variable(self, fact: int) -> tuple[Variable, int]:
+        number = bisect_right(self._starts, fact) - 1
+        return self.puzzle.variables[number], fact - self._starts[number]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        labels = []
+        if self.placement_count:
+            cells = np.array([compact(cell) for cell in self.placements.board.cells], object)
+            for piece, table in zip(self.placements.pieces, self.placements.tables):
+                labels += [f"{piece.name} {' '.join(row)}" for row in cells[table].tolist()]
+        for variable, own in self.of_variable.items():
+            if is_wide(variable):
+                number = f"{variable.name} - {variable.domain[0]}".removesuffix(" - 0")
+                labels += [f"bit {bit} of {number}" for bit in range(len(own))]
+            else:
+                labels += [f"{variable.name} = {compact(value)}" for value in variable.domain]
+        return labels
+
+    def arrangement(self, true_facts: Iterable[int]) -> Arrangement:
+        """A variable with no value, or with several, is left out for the checker to find."""
+        pieces: list[Placed] = []
+        chosen: dict[Variable, list[int]] = {variable: [] for variable in self.puzzle.variables}
+        for fact in sorted(true_facts):
+            if fact < self.placement_count:
+                pieces.append(self.placed(fact))
+            else:
+                variable, place = self._variable(fact)
+                chosen[variable].append(place)
+        values = {}
+        for variable, own in chosen.items():
+            places = [sum(1 << bit for bit in own)] if is_wide(variable) else own
+            if len(places) == 1 and places[0] < len(variable.domain):
+                values[variable.name] = variable.domain[places[0]]
+        return Arrangement(tuple(pieces), values)
+
+    def _images(self, motion: Motion) -> Ints | None:
+        """Where a motion takes each fact, or NO_IMAGE. None if some variable has nowhere to go."""
+        images: list[int] = []
+        for variable, target in self.puzzle.moved_variables(motion).items():
+            if target is None:
+                return None
+            if target.domain == variable.domain and not self.puzzle.has_cell_values(variable):
+                images += self.of_variable[target]
+            elif is_wide(variable) or is_wide(target):
+                raise error(
+                    f"{variable.name} and {target.name} are images under a symmetry, so their "
+                    f"domains must be equal or have at most {LARGEST_DIRECT_DOMAIN} values"
+                )
+            else:
+                facts = dict(zip(target.domain, self.of_variable[target]))
+                values = (self.puzzle.moved_value(motion, variable, v) for v in variable.domain)
+                images += [facts.get(value, NO_IMAGE) for value in values]
+        placements = self.placements.images(motion) if self.puzzle.pieces else ints()
+        return np.concatenate([placements, ints(images)])

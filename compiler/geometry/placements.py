@@ -1,0 +1,95 @@
+"""Every way to put each piece on the board."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from puzzlec.compiler.geometry.board import OUTSIDE, Board, Motion, pack
+from puzzlec.compiler.geometry.pieces import Orientation, Piece, traded_names
+from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints, offsets
+from puzzlec.grammar import limits
+
+NO_IMAGE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Placements:
+    """Numbered piece by piece."""
+
+    board: Board
+    pieces: Sequence[Piece]
+    tables: Sequence[Ints]  # per piece: a row of ascending cell numbers for each placement
+
+    @staticmethod
+    def on(board: Board, pieces: Sequence[Piece]) -> Placements:
+        tables, count, entries = [], 0, 0
+        for piece in pieces:
+            fits = [np.empty((0, len(piece.shape)), np.int64)]
+            for orientation in sorted(piece.orientations) if piece.most != 0 else ():
+                anchors, steps = _fits(board, orientation)
+                count, entries = count + len(anchors), entries + len(anchors) * len(steps)
+                limits.PLACEMENTS.check(count, piece.span)
+                limits.CLAUSES.check(entries, piece.span)
+                fits.append(board.find(anchors[:, None] + steps))
+            tables.append(np.sort(np.concatenate(fits), axis=1))
+        return Placements(board, pieces, tables)
+
+    @cached_property
+    def cells(self) -> Ragged:
+        return Ragged.joined([Ragged.of_table(table) for table in self.tables])
+
+    @cached_property
+    def by_piece(self) -> Ragged:
+        starts = offsets(ints(map(len, self.tables)))
+        return Ragged(starts, np.arange(starts[-1]))
+
+    @cached_property
+    def by_cell(self) -> Ragged:
+        return self.cells.transposed(len(self.board.cells))
+
+    def __len__(self) -> int:
+        return len(self.by_piece.values)
+
+    def named(self, names: Collection[str]) -> Bools:
+        chosen = np.array([piece.name in names for piece in self.pieces], np.bool_)
+        return chosen[self.by_piece.owners]
+
+    def overlap(self, cells: Bools) -> Ints:
+        """How many of the marked cells each placement covers."""
+        return self.cells.sums(cells[self.cells.values])
+
+    def images(self, motion: Motion) -> Ints:
+        """Where a motion takes each placement, or NO_IMAGE."""
+        names = traded_names(self.board.grid, self.pieces, motion.turn)
+        numbers = {piece.name: number for number, piece in enumerate(self.pieces)}
+        images = [ints()]
+        for piece, table in zip(self.pieces, self.tables):
+            twin = numbers[names[piece.name]]
+            found = _find_rows(self.tables[twin], np.sort(motion.images[table], axis=1))
+            images.append(np.where(found < 0, NO_IMAGE, found + self.by_piece.starts[twin]))
+        return np.concatenate(images)
+
+
+def _fits(board: Board, orientation: Orientation) -> tuple[Ints, Ints]:
+    """The packed sites where an orientation's first cell can go, and the steps to all its cells."""
+    keys = pack(np.array(orientation))
+    steps = keys - keys[0]
+    anchors = board.keys[board.kinds == board.grid.residues.index(orientation[0])]
+    for step in steps[:0:-1]:
+        anchors = anchors[board.find(anchors + step) != OUTSIDE]
+    return anchors, steps
+
+
+def _find_rows(table: Ints, rows: Ints) -> Ints:
+    """The position of each row in a table of different rows, or -1."""
+    if not len(table):
+        return np.full(len(rows), -1)
+    whole = np.dtype((np.void, table.itemsize * table.shape[1]))
+    have, want = (np.ascontiguousarray(part).view(whole).ravel() for part in (table, rows))
+    order = np.argsort(have)
+    found = order[np.minimum(np.searchsorted(have[order], want), len(table) - 1)]
+    return np.where((table[found] == rows).all(axis=1), found, -1)

@@ -1,0 +1,163 @@
+"""Collects a Model's rows. A gate is made once, and is defined in both directions."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+import numpy as np
+
+from puzzlec.compiler.model import FALSE, TRUE, Counts
+from puzzlec.compiler.ragged import Ints, Ragged, ints, offsets
+from puzzlec.grammar import limits
+from puzzlec.grammar.diagnostics import error
+
+LARGEST_TOTAL = 1 << 60
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.variable_count = 0
+        self.row_count = 0
+        self.shared: dict[Hashable, int] = {}
+        self._blocks: list[Counts] = []
+        self._entries = 0
+        self._entry_limit = limits.CLAUSES.value
+        self._rows: list[tuple[int, int, int]] = []  # length, low, high
+        self._literals: list[int] = []
+        self._weights: list[int] = []
+        self._names: dict[int, str] = {}
+        self._name_runs: list[tuple[range, Callable[[int], str]]] = []
+        self._source_starts: list[int] = []
+        self._sources: list[str] = []
+
+    def begin(self, source: str) -> None:
+        """Says what the rows from here on are for."""
+        self._source_starts.append(self.row_count)
+        self._sources.append(source)
+
+    def source(self, origin: int) -> str:
+        return (
+            self._sources[bisect_right(self._source_starts, origin) - 1]
+            if origin >= 0
+            else "search"
+        )
+
+    def name(self, origin: int) -> str | None:
+        for run, name in self._name_runs:
+            if origin in run:
+                return name(origin - run.start)
+        return self._names.get(origin)
+
+    def fresh(self, count: int = 1) -> range:
+        """The positive literals of new variables."""
+        first = 2 * self.variable_count + 2
+        self.variable_count += count
+        return range(first, first + 2 * count, 2)
+
+    def one_of(self, count: int, name: str | None = None) -> Sequence[int]:
+        """New literals of which exactly one is true."""
+        if count == 1:
+            return [TRUE]
+        if count == 2:
+            (literal,) = self.fresh()
+            return [literal ^ 1, literal]
+        literals = self.fresh(count)
+        self.count(literals, 1, 1, name=name)
+        return literals
+
+    def _spend(self, entries: int) -> None:
+        self._entries += entries
+        if self._entries > self._entry_limit:
+            limits.CLAUSES.check(self._entries)
+
+    def count(
+        self,
+        literals: Sequence[int],
+        low: int,
+        high: int,
+        weights: Sequence[int] | None = None,
+        name: str | None = None,
+    ) -> None:
+        reach = len(literals) if weights is None else checked_reach(weights)
+        self._spend(len(literals) + 4)
+        self._literals += literals
+        self._weights += [1] * len(literals) if weights is None else weights
+        low, high = (max(-reach - 1, min(bound, reach + 1)) for bound in (low, high))
+        self._rows.append((len(literals), low, high))
+        if name:
+            self._names[self.row_count] = name
+        self.row_count += 1
+
+    def clause(self, literals: Sequence[int]) -> None:
+        if TRUE not in literals:
+            self._spend(len(literals) + 4)
+            self._literals += literals
+            self._weights += [1] * len(literals)
+            self._rows.append((len(literals), 1, len(literals)))
+            self.row_count += 1
+
+    def counts(
+        self,
+        literals: Ragged,
+        low: int | Ints,
+        high: int | Ints,
+        name: Callable[[int], str] | None = None,
+    ) -> Ints:
+        """Adds many unweighted rows, and gives their origins."""
+        self._flush()
+        self._spend(len(literals.values))
+        rows = range(self.row_count, self.row_count + len(literals))
+        self._blocks.append(Counts.plain(literals, low, high, np.arange(rows.start, rows.stop)))
+        self.row_count = rows.stop
+        if name:
+            self._name_runs.append((rows, name))
+        return self._blocks[-1].origins
+
+    def any(self, literals: Iterable[int]) -> int:
+        inputs = frozenset(literals) - {FALSE}
+        if TRUE in inputs or not inputs.isdisjoint(literal ^ 1 for literal in inputs):
+            return TRUE
+        if len(inputs) < 2:
+            return min(inputs, default=FALSE)
+        if inputs not in self.shared:
+            # The variable stands for "none", which makes most of its rows plain conflicts.
+            (none,) = self.fresh()
+            ordered = sorted(inputs)
+            self.clause([none, *ordered])
+            for literal in ordered:
+                self.clause([none ^ 1, literal ^ 1])
+            self.shared[inputs] = none ^ 1
+        return self.shared[inputs]
+
+    def all(self, literals: Iterable[int]) -> int:
+        return self.any(literal ^ 1 for literal in literals) ^ 1
+
+    def any_exclusive(self, literals: Iterable[int], name: str | None = None) -> int:
+        """`any`, in one row, for literals of which no solution makes two true."""
+        inputs = frozenset(literals) - {FALSE}
+        if TRUE in inputs or len(inputs) < 2:
+            return self.any(inputs)
+        if inputs not in self.shared:
+            (none,) = self.fresh()
+            self.count([*inputs, none], 1, 1, name=name)
+            self.shared[inputs] = none ^ 1
+        return self.shared[inputs]
+
+    def _flush(self) -> None:
+        lengths, low, high = np.array(self._rows, np.int64).reshape(-1, 3).T
+        literals = Ragged(offsets(lengths), np.array(self._literals, np.int64))
+        origins = np.arange(self.row_count - len(lengths), self.row_count)
+        self._blocks.append(Counts(literals, ints(self._weights), low, high, origins))
+        self._rows, self._literals, self._weights = [], [], []
+
+    def finish(self) -> Counts:
+        self._flush()
+        return Counts.joined(self._blocks)
+
+
+def checked_reach(weights: Iterable[int]) -> int:
+    reach = sum(map(abs, weights))
+    if reach > LARGEST_TOTAL:
+        raise error("the numbers here are too large: sums must stay within 2**60")
+    return reach

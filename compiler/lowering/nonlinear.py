@@ -1,0 +1,145 @@
+"""Products, quotients, extremes and choices: by table when small, in binary when not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, reduce
+from math import prod
+
+from puzzlec.compiler.lowering.numbers import Number, Numbers, Part
+from puzzlec.compiler.model import FALSE
+
+LARGEST_TABLE = 2500
+
+_FUNCTIONS: dict[str, Callable[[int, int], int]] = {
+    "*": lambda a, b: a * b,
+    "//": lambda a, b: a // (b or 1),
+    "%": lambda a, b: a % (b or 1),
+    "abs": lambda a, _: abs(a),
+    "min": min,
+    "max": max,
+}
+
+
+class Nonlinear:
+    def __init__(self, numbers: Numbers) -> None:
+        self.numbers = numbers
+        self.builder = numbers.builder
+        self._pair = cache(self._new_pair)
+        self._in_binary = cache(self._new_binary)
+        self._divided = cache(self._new_division)
+        self.chosen = cache(self._new_choice)
+
+    def applied(self, function: str, operands: Sequence[Number]) -> Number:
+        defined = [operand.defined for operand in operands]
+        if function in ("//", "%"):
+            defined.append(self.numbers.equals(operands[1], 0) ^ 1)
+        pairs = [*operands, Number()] if function == "abs" else operands
+        result = reduce(lambda a, b: self._pair(function, a, b), pairs)
+        return replace(result, defined=self.builder.all(defined))
+
+    def _new_pair(self, function: str, a: Number, b: Number) -> Number:
+        numbers = self.numbers
+        sizes = [len(numbers.values(x) or range(LARGEST_TABLE + 1)) for x in (a, b)]
+        alike = len(a.parts) == len(b.parts) == 1 and a.parts[0].literals == b.parts[0].literals
+        if alike and a.parts[0].complete:
+            pairs = zip(a.parts[0].values, b.parts[0].values)
+            values = (_FUNCTIONS[function](x + a.constant, y + b.constant) for x, y in pairs)
+            return numbers.total([(1, Number((Part(a.parts[0].literals, tuple(values), True),)))])
+        if prod(sizes) <= LARGEST_TABLE and not (function == "*" and min(sizes) == 2):
+            return self._tabulated(_FUNCTIONS[function], a, b)
+        if function == "*":
+            return self._product(a, b)
+        if function in ("//", "%"):
+            return self._divided(a, b)[function == "%"]
+        other = numbers.total([(-1, a)]) if function == "abs" else b
+        larger = numbers.at_least(numbers.difference(a, other), 0) ^ (function == "min")
+        return self.chosen(((larger, a), (larger ^ 1, other)))
+
+    def _tabulated(self, function: Callable[[int, int], int], a: Number, b: Number) -> Number:
+        firsts, seconds = self.numbers.cases(a), self.numbers.cases(b)
+        assert firsts and seconds
+        rows = [((p, q), function(x, y)) for x, p in firsts.items() for y, q in seconds.items()]
+        if len(firsts) > 1 and len(seconds) > 1:
+            return self._implied(rows)
+        literals = tuple(pair[len(firsts) == 1] for pair, _ in rows)
+        return self.numbers.total([(1, Number((Part(literals, tuple(v for _, v in rows), True),)))])
+
+    def _implied(self, rows: Sequence[tuple[Sequence[int], int]]) -> Number:
+        """A new number, from exclusive and exhaustive conditions with the value that each gives."""
+        values = sorted({value for _, value in rows})
+        cases = dict(zip(values, self.builder.one_of(len(values))))
+        for condition, value in rows:
+            self.builder.clause([*(literal ^ 1 for literal in condition), cases[value]])
+        return self.numbers.total([(1, Number.of_cases(cases))])
+
+    def _new_choice(self, options: tuple[tuple[int, Number], ...]) -> Number:
+        """Exactly one option's literal is true."""
+        builder = self.builder
+        options = tuple(option for option in options if option[0] != FALSE)
+        defined = builder.all(builder.any([when ^ 1, number.defined]) for when, number in options)
+        open_options = [number for _, number in options if number.parts]
+        if not open_options:
+            part = Part(*zip(*((when, number.constant) for when, number in options)), True)  # type: ignore[call-arg]
+            result = self.numbers.total([(1, Number((part,)))])
+        elif len(open_options) > 1 and all(len(number.parts) == 1 for number in open_options):
+            result = self._implied(
+                [
+                    ((when, literal), value)
+                    for when, number in options
+                    for value, literal in (self.numbers.cases(number) or {}).items()
+                ]
+            )
+        else:
+            result = self.numbers.total((1, self._gated(when, number)) for when, number in options)
+        return replace(result, defined=defined)
+
+    def _gated(self, when: int, number: Number) -> Number:
+        """The number where a literal is true, and otherwise 0."""
+        parts = []
+        for part in number.parts:
+            pairs = zip(part.literals, part.values)
+            kept = [(self.builder.all([when, literal]), value) for literal, value in pairs if value]
+            if kept := [(literal, value) for literal, value in kept if literal != FALSE]:
+                parts.append(Part(*zip(*kept), False))  # type: ignore[call-arg]
+        flag = Number.of_flags([(when, number.constant)])
+        return self.numbers.total([(1, Number(tuple(parts))), (1, flag)])
+
+    def _unknown(self, low: int, high: int) -> Number:
+        """A new binary number that can at least reach from `low` to `high`."""
+        bits = self.builder.fresh((high - low).bit_length())
+        return Number.of_flags(((bit, 1 << place) for place, bit in enumerate(bits)), low)
+
+    def _new_binary(self, number: Number) -> Number:
+        if len(number.linear()[0]) <= 2 * (number.high - number.low).bit_length():
+            return number
+        binary = self._unknown(number.low, number.high)
+        self.numbers.require_between(self.numbers.difference(number, binary), 0, 0)
+        return binary
+
+    def _product(self, a: Number, b: Number) -> Number:
+        a, b = sorted((a, b), key=lambda number: len(number.linear()[0]))
+        literals, weights, offset = self._in_binary(a).linear()
+        b = self._in_binary(b) if len(literals) > 1 else b
+        addends = [(weight, self._gated(literal, b)) for literal, weight in zip(literals, weights)]
+        return self.numbers.total([(offset, b), *addends])
+
+    def _new_division(self, a: Number, b: Number) -> tuple[Number, Number]:
+        """The quotient and the remainder, taking a divisor of 0 for 1."""
+        numbers = self.numbers
+        b = numbers.total([(1, b), (1, Number.of_flags([(numbers.equals(b, 0), 1)]))])
+        reach = max(a.high, -a.low)
+        if b.low > 0:
+            quotient = self._unknown(min(0, a.low // b.low), max(0, a.high // b.low))
+        else:
+            quotient = self._unknown(-reach, reach)
+        remainder = self._unknown(min(0, b.low), max(0, b.high))
+        rest = numbers.total([(1, a), (-1, self._product(quotient, b)), (-1, remainder)])
+        numbers.require_between(rest, 0, 0)
+        positive, beyond = numbers.at_least(b, 1), numbers.difference(remainder, b)
+        self.builder.clause([positive ^ 1, numbers.at_least(remainder, 0)])
+        self.builder.clause([positive ^ 1, numbers.at_least(beyond, 0) ^ 1])
+        self.builder.clause([positive, numbers.at_least(remainder, 1) ^ 1])
+        self.builder.clause([positive, numbers.at_least(beyond, 1)])
+        return quotient, remainder

@@ -1,0 +1,121 @@
+"""What every packing obeys: stock, cover and crossings; and the rules about grid points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from itertools import permutations
+
+import numpy as np
+
+from puzzlec.compiler.geometry.grids import Vector, minus, plus
+from puzzlec.compiler.geometry.placements import Placements
+from puzzlec.compiler.geometry.shapes import connected_parts
+from puzzlec.compiler.lowering.builder import Builder
+from puzzlec.compiler.model import TRUE
+from puzzlec.compiler.puzzle import Puzzle
+from puzzlec.compiler.ragged import Bools, Ints, Ragged, stable_order
+from puzzlec.compiler.stock import Stock, left_by_others, stock_of
+
+
+def used(placements: Ints) -> Ints:
+    """Placements are the first variables."""
+    return 2 * placements + 2
+
+
+class Packing:
+    def __init__(self, puzzle: Puzzle, placements: Placements, builder: Builder) -> None:
+        self.puzzle, self.placements, self.builder = puzzle, placements, builder
+        self.board = placements.board
+        self.filled = cache(self._filled)
+        builder.fresh(len(placements))
+
+    def require_stock(self) -> None:
+        stock, area = stock_of(self.puzzle), len(self.board.cells)
+        for number, piece in enumerate(self.puzzle.pieces):
+            _, least, most = stock[number]
+            anyway = left_by_others(stock, number, area, self.puzzle.partial)
+            if piece.most != 1 and least <= anyway.least and anyway.most <= most:
+                # The area implies this row, so the remaining pieces may not lean on its bounds.
+                stock[number] = Stock(anyway.size, 0, area)
+            else:
+                literals = used(self.placements.by_piece[number]).tolist()
+                self.builder.count(literals, least, most, name=piece.name)
+
+    def require_cover(self) -> list[Ints]:
+        """Gives the cells' rows in each order that sweeps the region along its axes."""
+        covering = self.placements.by_cell
+        literals = covering.holding(used(covering.values))
+        origins = self.builder.counts(literals, int(not self.puzzle.partial), 1, self._cell_name)
+        sweeps = permutations(self.board.sites.T)
+        return [origins[np.lexsort(axes[::-1])] for axes in sweeps]
+
+    def _cell_name(self, number: int) -> str:
+        cell, grid = self.board.cells[number], self.board.grid
+        place = "".join(f"{axis[0]}{x}" for axis, x in zip(grid.axes[: grid.dimension], cell))
+        return place + "".join("ud"[kind] for kind in cell[grid.dimension :])
+
+    def _filled(self, cell: int) -> int:
+        if not self.puzzle.partial:
+            return TRUE
+        literals = used(self.placements.by_cell[cell]).tolist()
+        return self.builder.any_exclusive(literals, self._cell_name(cell))
+
+    @cached_property
+    def _visits(self) -> tuple[Ragged, Ints]:
+        """The placements at each grid point, and for each a bit for each cell it has there."""
+        cells, points = self.placements.cells, self.board.points
+        corners = points.shape[1]
+        at = points[cells.values].ravel()
+        bits = (1 << self.board.kinds[cells.values, None] * corners + np.arange(corners)).ravel()
+        order = stable_order(at)
+        at, who = at[order], cells.owners[order // corners]
+        is_first = np.ones(len(at), np.bool_)
+        is_first[1:] = (at[1:] != at[:-1]) | (who[1:] != who[:-1])
+        firsts = np.flatnonzero(is_first)
+        visitors = Ragged.grouped(at[firsts], who[firsts], int(points.max()) + 1)
+        return visitors, np.add.reduceat(bits[order], firsts)
+
+    @property
+    def at_points(self) -> Ragged:
+        return self._visits[0]
+
+    def _visits_where(self, test: Callable[[dict[Vector, Vector]], bool]) -> Bools:
+        """The test is given the visiting cells: each one's offset from the point, and residue."""
+        corners = self.board.grid.corners
+        seats = [(tuple(-x for x in c), residue) for residue in corners for c in corners[residue]]
+        patterns = self._visits[1]
+        passes = np.zeros(1 << len(seats), np.bool_)
+        for pattern in np.flatnonzero(np.bincount(patterns)).tolist():
+            passes[pattern] = test(dict(s for bit, s in enumerate(seats) if pattern >> bit & 1))
+        return passes[patterns]
+
+    def forbid_crossings(self) -> None:
+        def is_straight(seats: dict[Vector, Vector]) -> bool:
+            return any(minus((0, 0), offset) in seats for offset in seats)
+
+        passing = self.at_points.where(self._visits_where(is_straight))
+        self.builder.counts(passing.holding(used(passing.values)), 0, 1, lambda point: f"x{point}")
+
+    def _is_corner(self, seats: dict[Vector, Vector]) -> bool:
+        grid = self.board.grid
+        parts = connected_parts(seats, lambda s: [plus(s, d) for d in grid.side_offsets[seats[s]]])
+        return min(map(len, parts)) <= grid.corner_cells
+
+    def meetings(self, count: int, corners: bool) -> tuple[Ragged, Ints, Ints]:
+        """The rows, with their bounds, that keep so many pieces from meeting at any point."""
+        visitors, patterns = self._visits
+        cells_there = np.bincount(self.board.points.ravel())
+        counted = (
+            self._visits_where(self._is_corner) if corners else np.ones(len(patterns), np.bool_)
+        )
+        # Where each cell must hold a piece of its own to break the rule, one clause says that some
+        # piece takes two. If that piece is not counted, the rule can spare one more cell.
+        wide = np.bitwise_count(patterns) > 1
+        spare = (visitors.sums(wide & counted) == 0).astype(np.int64)
+        as_clause = (cells_there <= count + spare) & (not self.puzzle.partial)
+        rows = visitors.where(np.where(as_clause[visitors.owners], wide, counted))
+        points = np.flatnonzero(cells_there >= count)
+        rows, as_clause = rows.take(points), as_clause[points]
+        high = np.where(as_clause, rows.lengths, min(count - 1, len(self.placements)))
+        return rows.holding(used(rows.values)), as_clause.astype(np.int64), high

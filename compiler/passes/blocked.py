@@ -1,0 +1,50 @@
+"""Drops each literal that conflicts with every way of satisfying some row."""
+
+from __future__ import annotations
+
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from puzzlec.compiler.groups import Groups
+from puzzlec.compiler.model import FALSE, Model
+from puzzlec.compiler.passes.propagation import propagate
+from puzzlec.compiler.passes.tidying import substituted
+
+_MOST_BITS = 1 << 28  # in all the bitsets; a larger Model is left as it is
+_ROUNDS = 4
+
+
+def drop_blocked(model: Model) -> Model:
+    for _ in range(_ROUNDS):
+        if model.is_refuted or not (blocked := _blocked(model)):
+            break
+        meanings = 2 * np.arange(model.variable_count + 1)
+        meanings[blocked] = FALSE
+        model = propagate(substituted(model, meanings))
+    return model
+
+
+def _blocked(model: Model) -> list[int]:
+    counts, size = model.counts, model.variable_count + 1
+    conflicts = counts.exclusive & counts.positive
+    if len(counts) * size > _MOST_BITS:
+        return []
+    packed = np.zeros((len(counts), size // 8 + 1), np.uint8)
+    variables = counts.literals.values >> 1
+    bits = (1 << (variables & 7)).astype(np.uint8)
+    np.add.at(packed, (counts.literals.owners, variables >> 3), bits)
+    members = [int.from_bytes(row.tobytes(), "little") for row in packed]
+    holding = Groups(counts, conflicts, model.literal_count).holding
+    blocked = 0
+    for row in np.flatnonzero(counts.positive & (counts.low > 0)).tolist():
+        common, literals = ~members[row], counts.literals[row]
+        # Far-apart literals have few rivals in common, which ends most rows at once.
+        for literal in np.concatenate([literals[:: len(literals) // 7 + 1], literals]):
+            common &= reduce(or_, (members[other] for other in holding[literal].tolist()), 0)
+            if not common:
+                break
+        blocked |= common
+    flags = np.frombuffer(blocked.to_bytes(packed.shape[1], "little"), np.uint8)
+    return [int(variable) for variable in np.flatnonzero(np.unpackbits(flags, bitorder="little"))]
