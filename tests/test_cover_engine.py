@@ -177,9 +177,12 @@ def in_scraps(matrix: Matrix, random: Random, frame_limit: int, work: int) -> Co
     while parts:
         one.job.frame_limit = random.choice([frame_limit, frame_limit, 0])
         one.job.eagerness = random.choice([0, 32])
+        one.job.exact_above = random.choice([0, 1 << 30])
+        delays = ints(random.randrange(9) for _ in range(one.tables.demand_count))
+        part = replace(parts.pop(), delays=random.choice([delays, ints()]))
         if random.random() < 0.1:
             one.prefer(ints(random.sample(range(matrix.option_count), matrix.option_count)))
-        outcome = one.run(parts.pop(), random.randrange(work), True, random.choice([1, 3, 999]))
+        outcome = one.run(part, random.randrange(work), True, random.choice([1, 3, 999]))
         covers.update(as_covers(outcome.covers))
         tally += outcome.tally
         if outcome.rest:

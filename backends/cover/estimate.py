@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from random import Random
@@ -33,11 +34,13 @@ class Estimate:
     solutions_error: float
 
 
-def estimate(matrix: Matrix, symmetries: Ints, seconds: float) -> Estimate:
+def estimate(
+    matrix: Matrix, symmetries: Ints, seconds: float, orders: Sequence[Ints] = ()
+) -> Estimate:
     start = perf_counter()
     group = Group.of(symmetries)
     runner = Runner(tabulate(matrix), group, listing=False)
-    planner = Planner(runner.worker, group, int(seconds * WORK_PER_SECOND / 8))
+    planner = Planner(runner.worker, group, orders, int(seconds * WORK_PER_SECOND / 8))
     # Without a plan, take it that breaking the symmetry would divide the search by its order.
     shrinkage = 1
     for _ in planner.steps():
@@ -47,7 +50,7 @@ def estimate(matrix: Matrix, symmetries: Ints, seconds: float) -> Estimate:
     random, parts = Random(0), planner.parts
     shares = [part.share for part in parts]
 
-    samples = []
+    samples: list[tuple[float, float]] = []
     work = int(min(seconds, 2) * WORK_PER_SECOND / 400)
     while not samples or perf_counter() < start + PROBING * seconds:
         # Half the draws ignore the shares, which say nothing of where the solutions are.
@@ -56,7 +59,7 @@ def estimate(matrix: Matrix, symmetries: Ints, seconds: float) -> Estimate:
         sample = runner.worker.probe(part, work)
         samples.append((sample.nodes / chance / shrinkage, sample.solutions / chance))
 
-    rates = []
+    rates: list[float] = []
     while not rates or perf_counter() < start + seconds:
         rates.append(_seconds_per_node(runner, random.choices(parts, shares)[0], seconds / 40))
     (nodes, nodes_error), (solutions, solutions_error) = (_mean(each) for each in zip(*samples))

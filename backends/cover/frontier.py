@@ -10,11 +10,13 @@ import numpy as np
 from puzzlec.backends.cover import machine
 from puzzlec.backends.cover.records import FULL, LIMB_BITS, OVERFLOWED, Layer
 from puzzlec.backends.cover.schedule import Fields, Schedule
+from puzzlec.backends.cover.sweeps import demand_orders
 from puzzlec.backends.cover.tables import Tables, tabulate
 from puzzlec.backends.matrix import Matrix
 from puzzlec.compiler.ragged import Ints
 
 CALL_WORDS = 1 << 19  # of keys and limbs, that one kernel call may handle
+TELLING_STATES = 1 << 16  # a forecast from fewer is not to be trusted
 MOST_STATES = (1 << 31) - 1
 
 
@@ -29,6 +31,8 @@ class Frontier:
         self.finished = self.gave_up = False
         self.total = 0
         self.states = 0  # handled so far
+        self.states_left = 0.0  # a rough forecast, more often low than high
+        self.hopeless = False  # the forecast is far beyond the memory
         self._memory = memory
         self._steps = self._count(matrix, orders)
 
@@ -58,9 +62,19 @@ class Frontier:
             states = successors
             if not len(states):
                 break
-        limbs = states[:, key_words:].ravel().tolist()
-        self.total = sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
+            if step % (len(schedule) // 256 + 1) == 0:
+                self._forecast(states, schedule.widths[step:])
+        ways = states[:, key_words:].ravel().tolist()
+        self.total = sum(limb << LIMB_BITS * place for place, limb in enumerate(ways))
         self.finished = True
+
+    def _forecast(self, states: Ints, widths: Ints) -> None:
+        """Takes each further bit of the states to multiply their number as those so far have."""
+        growth = np.log2(len(states)) / max(int(widths[0]), 1)
+        counts = np.exp2(np.minimum(growth * widths, 500))
+        self.states_left = float(counts.sum())
+        peak = 2 * float(counts.max()) * states[0].nbytes
+        self.hopeless = len(states) >= TELLING_STATES and peak > 64 * self._memory
 
     def _successors(
         self, layer: Layer, sources: Ints, limbs: int
@@ -111,12 +125,9 @@ def _reindex(layer: Layer, wanted: int, room: int) -> Iterator[None]:
 def _narrowest(tables: Tables, orders: Sequence[Ints]) -> Generator[None, None, Schedule]:
     """Of the suggested orders and the matrix's own, the one whose states have the fewest bits."""
     fields, schedules = Fields.of(tables), []
-    for items in [*orders, tables.primary_items]:
-        suggested = np.searchsorted(
-            tables.primary_items, items[np.isin(items, tables.primary_items)]
-        )
-        order = np.concatenate([suggested, np.arange(tables.primary_count)])
-        order = order[np.sort(np.unique(order, return_index=True)[1])]
+    every = np.arange(tables.primary_count)
+    for suggested in [*demand_orders(tables, orders), every]:
+        order = np.concatenate([suggested, np.setdiff1d(every, suggested)])
         schedules.append(Schedule(tables, fields, order))
         yield
     return min(schedules, key=lambda each: float(np.logaddexp2.reduce(each.widths / 2)))

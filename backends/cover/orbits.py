@@ -7,13 +7,13 @@ are permuted by the stabiliser of r, and the ones that avoid O still by the whol
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from puzzlec.backends.cover.parts import Orbits, Part
-from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints
+from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints, stable_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Group:
         return np.where(self.movable, least, np.arange(len(least)))
 
     def images(self, option: int) -> Ints:
-        return self.table[self.rows, option]
+        return np.asarray(self.table[self.rows, option])
 
     def orbit(self, option: int) -> tuple[int, ...]:
         """The option, then the others of its orbit."""
@@ -53,25 +53,43 @@ class Group:
         return Group(self.table, self.rows[self.images(option) == option])
 
 
+def unlike_items(items: Ragged, group: Group, most: int) -> list[Ints]:
+    """A movable option from each orbit of an item, for the items with the fewest orbits.
+
+    Of the items that meet the same orbits, only one is given.
+    """
+    movable = items.where(group.movable[items.values])
+    size = len(group.movable)
+    pairs = movable.owners * size + group.leaders[movable.values]
+    order = stable_order(pairs)
+    firsts = order[np.diff(pairs[order], prepend=-1) != 0]
+    options = Ragged.grouped(movable.owners[firsts], movable.values[firsts], len(items))
+    helper_counts = items.lengths - movable.lengths
+    ranking = np.lexsort((items.lengths, options.lengths + helper_counts))
+    unlike: dict[bytes, Ints] = {}
+    for item in ranking[options.lengths[ranking] > 0][: 16 * most].tolist():
+        unlike.setdefault(group.leaders[options[item]].tobytes(), options[item])
+        if len(unlike) == most:
+            break
+    return list(unlike.values())
+
+
 def branch(part: Part, group: Group, options: Ints, live: Bools) -> list[tuple[Part, Group]]:
-    """Divides a part with no path by the orbits of some live, movable options.
+    """Divides a part with no path by the orbits of some live, movable options, one from each.
 
     The last of the new parts holds the covers that meet none of the orbits.
     """
-    branches, banned, seen = [], ints(), set()
+    branches, cube = [], part.cube
     for option in options.tolist():
-        if option in seen:
-            continue
         orbit = group.orbit(option)
-        seen.update(orbit)
         members = ints(orbit)
         # If one option of an orbit is in no cover, none is.
         if live[members].all():
-            cube = np.concatenate([part.cube, ~banned, [option]])
             orbits = (*part.orbits, orbit) if len(orbit) > 1 else part.orbits
-            branches.append((Part(cube, orbits=orbits), group.stabiliser(option)))
-        banned = np.concatenate([banned, members[live[members]]])
-    return [*branches, (Part(np.concatenate([part.cube, ~banned]), orbits=part.orbits), group)]
+            new = replace(part, cube=np.append(cube, option), orbits=orbits)
+            branches.append((new, group.stabiliser(option)))
+        cube = np.append(cube, ~members[live[members]])
+    return [*branches, (replace(part, cube=cube), group)]
 
 
 def unfold(covers: Ragged, orbits: Orbits, group: Group) -> Ragged:

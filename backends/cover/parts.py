@@ -30,6 +30,7 @@ class Part:
     rivals: Ints = field(default_factory=ints)  # per step of `path`, the branches untried beside it
     orbits: Orbits = ()
     share: float = 1.0  # of the whole search, roughly, before any of `path` was searched
+    delays: Ints = field(default_factory=ints)  # a hint for branching, which may be dropped
 
     @property
     def is_whole(self) -> bool:
@@ -53,13 +54,14 @@ class Part:
             return None
         after = int(forks[0]) + 1
         cube = np.concatenate([self.cube, self.path[:after]])
-        left = self.share_left()
-        taken = Part(cube, self.path[after:], self.rivals[after:], self.orbits)
         head = replace(self, path=self.path[:after], rivals=self.rivals[:after])
-        branch = head.share_left() / (int(self.rivals[after - 1]) + 1)
-        taken = replace(taken, share=branch)
-        other = Part(np.append(cube[:-1], ~cube[-1]), orbits=self.orbits)
-        return taken, replace(other, share=max(left - taken.share_left(), 0.0))
+        share = head.share_left() / (int(self.rivals[after - 1]) + 1)
+        taken = replace(
+            self, cube=cube, path=self.path[after:], rivals=self.rivals[after:], share=share
+        )
+        share = max(self.share_left() - taken.share_left(), 0.0)
+        cube = np.append(cube[:-1], ~cube[-1])
+        return taken, replace(self, cube=cube, path=ints(), rivals=ints(), share=share)
 
     def cubes(self) -> Iterator[Ints]:
         """Disjoint lists of steps that together hold the part's covers."""

@@ -96,7 +96,6 @@ class Problem(Record):
     class_starts: Words
     class_weights: Words  # per set
     closers: Words
-    deferred: Words
     low: Words
     high: Words
 
@@ -105,6 +104,7 @@ class Problem(Record):
 class Position(Problem):
     """The sparse state of a search, which is changed in place and undone."""
 
+    delays: Words  # per demand, how often its size less one is doubled when choosing one
     live: Words  # a bit per option
     live_count: int
     open_count: int
@@ -131,6 +131,7 @@ class Job(Position):
     cover_limit: int
     frame_limit: int  # the highest cost of a node at which a frame is worth building
     eagerness: int  # how much more than its cost a narrower frame must save, in sixteenths
+    exact_above: int  # nodes in a branch, above which sizes are counted exactly
     marks: Words  # per option
     ranked: int  # whether options are tried in `order` rather than by number
     order: Words
@@ -177,7 +178,6 @@ class Frame(Record):
     option_count: int
     demand_count: int
     words: int  # of option bits
-    blocks: int  # of LANES demands
     sums_at: int
     stride: int
     batch: int  # the most nodes in a level
@@ -188,6 +188,7 @@ class Frame(Record):
     rows: Words  # per set of the problem, the bits of a state that barring it clears
     columns: Words  # the demands' members again, as [block][word][lane]
     shifts: Words  # per demand, how far its size is shifted in its key
+    bases: Words  # and what is then added
 
 
 @record
@@ -203,9 +204,9 @@ class Level(Record):
     keys: Words  # per node, the key of its tightest demand; later that demand
     agenda: Words  # pairs: a word of options to try, and the branch that its bit 0 stands for
     cursor: int
+    stop: int  # the branches before this are tried in the level's own frame
     end: int
     free: Words  # where the next level may start
-    begun: int  # the last node that has had a branch tried
     branch_count: int  # of the level above, that this level answers for
     nodes_before: int
 

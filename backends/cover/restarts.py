@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cached_property
 from time import perf_counter
 
 import numpy as np
 
 from puzzlec.backends.cover.parts import Part
+from puzzlec.backends.cover.planner import LONGEST_CALL
+from puzzlec.backends.cover.sweeps import sweep_delays
 from puzzlec.backends.cover.tables import tabulate
 from puzzlec.backends.cover.worker import Worker
 from puzzlec.backends.matrix import Matrix
-from puzzlec.compiler.ragged import Ragged
+from puzzlec.compiler.ragged import Ints, Ragged, ints
 
-LONGEST_CALL = 1 << 25
-SHORTEST_RUN = 1 << 22
+SHORTEST_RUN = 1 << 22  # of work, beside what it takes to descend
 
 
 def luby(index: int) -> int:
@@ -26,23 +29,25 @@ def luby(index: int) -> int:
 class FirstCover:
     """The cover found depends on the matrix and the seed, and not on how time is sliced."""
 
-    def __init__(self, matrix: Matrix, seed: int = 0) -> None:
+    def __init__(self, matrix: Matrix, seed: int = 0, orders: Sequence[Ints] = ()) -> None:
         self.finished = False
         self.nodes = 0
-        self._worker = Worker(tabulate(matrix))
+        self._worker, self._orders = Worker(tabulate(matrix)), orders
         self._random = np.random.default_rng(seed)
         self._unit = SHORTEST_RUN + 200 * len(matrix.items.values)
-        self._runs = self._work_left = 0
+        self._runs = self._work_left = self._nodes_left = 0
         self._part = Part()
 
     def advance(self, seconds: float) -> Ragged:
         deadline = perf_counter() + seconds
         while not self.finished:
-            if self._work_left <= 0:
+            if self._work_left <= 0 and self._nodes_left <= 0:
                 self._restart()
-            outcome = self._worker.run(self._part, min(self._work_left, LONGEST_CALL), True, 1)
+            work = min(self._work_left if self._work_left > 0 else self._unit, LONGEST_CALL)
+            outcome = self._worker.run(self._part, work, listing=True, covers=1)
             self.nodes += outcome.nodes
             self._work_left -= outcome.work
+            self._nodes_left -= outcome.nodes
             if len(outcome.covers) or outcome.rest is None:
                 self.finished = True
                 return outcome.covers
@@ -51,8 +56,19 @@ class FirstCover:
                 break
         return Ragged.of([])
 
+    @cached_property
+    def _rules(self) -> list[Ints]:
+        gentle, strict = sweep_delays(self._worker.tables, self._orders)
+        return [ints(), gentle, ints(), strict]
+
     def _restart(self) -> None:
-        self._runs += 1
-        self._part, self._work_left = Part(), self._unit * luby(self._runs)
-        if self._runs > 1:
+        """The first run is a plain search. Then each length of run is tried with every rule."""
+        length = 1
+        if self._runs:
+            turn, rule = divmod(self._runs - 1, len(self._rules))
+            length, self._part = luby(turn + 1), Part(delays=self._rules[rule])
             self._worker.prefer(self._random.permutation(self._worker.tables.option_count))
+        self._runs += 1
+        # However dear its nodes, a run is long enough to reach a cover.
+        self._work_left = length * self._unit
+        self._nodes_left = 2 * self._worker.tables.primary_count

@@ -71,7 +71,7 @@ class Runner:
         outcome = self.worker.run(part, work, self._listing, covers)
         if outcome.work >= work >= LEAST_WORK:
             rate = outcome.work / max(perf_counter() - start, 1e-6)
-            # Replaying a long path takes time but no work, and must not shrink the calls to nothing.
+            # Replaying a long path takes time but no work, so the rate needs a floor.
             self._work_per_second = max(min(rate, 4 * self._work_per_second), 5e7)
         found = outcome.covers
         if len(found):

@@ -32,6 +32,7 @@ class Search:
     """`symmetries` is a group of permutations of the options that preserves the set of covers.
 
     It has a row for each, and -1 in the columns of helper options, which listed covers leave out.
+    `orders` suggests orders of some primary items, in which it may pay to fill them.
     """
 
     def __init__(
@@ -41,10 +42,11 @@ class Search:
         jobs: int = 1,
         listing: bool = False,
         snapshot: Snapshot | None = None,
+        orders: Sequence[Ints] = (),
     ) -> None:
         self.nodes = 0
         self._tables, self._group = tabulate(matrix), Group.of(symmetries)
-        self._jobs, self._listing = max(jobs, 1), listing
+        self._jobs, self._listing, self._orders = max(jobs, 1), listing, orders
         self._runners = [Runner(self._tables, self._group, listing)]
         self._state = Snapshot(*snapshot) if snapshot else Snapshot(Fraction(), [Part()])
         self._planned = [part.is_whole for part in self._state.parts] != [True]
@@ -93,7 +95,7 @@ class Search:
     def plan(self) -> None:
         """Prepares the parts without searching them, so that a snapshot can be shared out."""
         if not self._planned:
-            planner = Planner(self._runners[0].worker, self._group)
+            planner = Planner(self._runners[0].worker, self._group, self._orders)
             for _ in planner.steps():
                 pass
             self._state, self._planned = Snapshot(self._state.tally, planner.parts), True
@@ -122,6 +124,6 @@ class Search:
             self._state, self._planned = Snapshot(self._state.tally + attempt.tally, []), True
             yield attempt.covers
         effort = LISTING_EFFORT if self._listing else MOST_EFFORT
-        planner = Planner(runner.worker, self._group, effort)
+        planner = Planner(runner.worker, self._group, self._orders, effort)
         yield from planner.steps()
         self._state, self._planned = Snapshot(self._state.tally, planner.parts), True

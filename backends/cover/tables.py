@@ -37,7 +37,7 @@ class Tables:
     high: Ints
     class_starts: Ints  # per count, its first class
     class_weights: Ints  # per set
-    deferred: Ints  # per demand
+    deferred: Bools  # per demand
 
     @property
     def primary_count(self) -> int:
@@ -75,7 +75,6 @@ class Tables:
             class_starts=self.class_starts,
             class_weights=self.class_weights,
             closers=closers,
-            deferred=self.deferred,
             low=self.low,
             high=self.high,
         )
@@ -132,7 +131,7 @@ def tabulate(matrix: Matrix) -> Tables:
         high=np.minimum(high, totals)[count_items],
         class_starts=first_class + offsets(np.bincount(class_counts, minlength=len(counts))),
         class_weights=np.concatenate([np.zeros(first_class, np.int64), class_weights]),
-        deferred=matrix.deferred[demands].astype(np.int64),
+        deferred=matrix.deferred[demands],
     )
 
 
@@ -141,7 +140,7 @@ def _empty(row_count: int) -> Ragged:
 
 
 def _distinct(rows: Ints, values: Ints) -> tuple[Ints, Ints]:
-    """Numbers the distinct (row, value) pairs in order: each pair's number, and an entry of each."""
+    """Numbers the distinct (row, value) pairs in order, and finds an entry with each number."""
     order = np.lexsort((values, rows))
     first = np.ones(len(order), np.bool_)
     first[1:] = (np.diff(rows[order]) != 0) | (np.diff(values[order]) != 0)

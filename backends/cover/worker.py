@@ -10,6 +10,7 @@ import numpy as np
 from puzzlec.backends.cover import machine, records
 from puzzlec.backends.cover.parts import Orbits, Part
 from puzzlec.backends.cover.records import Job, Level, Problem, aligned
+from puzzlec.backends.cover.sweeps import MOST_DELAY
 from puzzlec.backends.cover.tables import Tables
 from puzzlec.backends.cover.weights import Weights
 from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints
@@ -17,8 +18,10 @@ from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints
 UNLIMITED = 1 << 62
 BATCH_ENTRIES = 1 << 16  # of listed covers, from one call
 LARGEST_FRAME = 1 << 12  # as the work of a node
-EAGERNESS = 32
+EAGERNESS = 24
+EXACT_ABOVE = 256
 SAMPLE_WIDTH = 32
+DEFERRAL = MOST_DELAY + 14  # the delay of a deferred demand: more than any size in a frame makes up
 
 
 @dataclass(frozen=True)
@@ -48,16 +51,19 @@ class Worker:
         problem = tables.problem
         self.job = job = Job(*(getattr(problem, name) for name, *_ in Problem._fields_))
         job.frame_limit = _frame_limit(tables)
-        job.eagerness = EAGERNESS
+        job.eagerness, job.exact_above = EAGERNESS, EXACT_ABOVE
         job.cover_room = BATCH_ENTRIES + depths
         job.frame_pool_size = (1 << 19) + sets * (128 if sets < 1 << 12 else 48)
         self._live = np.empty(options // 64 + 1, np.int64)
         self._hits = np.empty(sets, np.int64)
         self._cover_starts = np.zeros(BATCH_ENTRIES + 2, np.int64)
         self._cover_options = np.empty(job.cover_room, np.int64)
-        self._steps = self._rivals = ints()
+        self._steps = self._rivals = self._hint = ints()
+        self._delays = DEFERRAL * tables.deferred
         self._weights = Weights((), options)
         job.point(
+            delays=self._delays,
+            marks=self._weights.marks,
             live=self._live,
             sizes=aligned(sets),
             hits=self._hits,
@@ -113,9 +119,9 @@ class Worker:
         solutions = self._weights.approximate(histogram)
         return Sample(job.sampled_nodes / probes, solutions / probes, job.work)
 
-    def shave(self, cube: Ints, leaders: Ints, verdicts: Ints, nodes: int, work: int) -> bool:
+    def shave(self, part: Part, leaders: Ints, verdicts: Ints, nodes: int, work: int) -> bool:
         """Searches this many nodes below each untried option. False if the work ran out first."""
-        job = self._prepare(Part(cube), work)
+        job = self._prepare(Part(part.cube, delays=part.delays), work)
         job.trial_nodes, job.cover_limit = nodes, 1
         job.point(leaders=leaders, verdicts=verdicts, histogram=np.zeros(1, np.int64))
         return machine.call("shave", job) == records.FINISHED
@@ -138,14 +144,21 @@ class Worker:
         self._steps[:fixed], self._steps[fixed:given] = part.cube, part.path
         self._rivals[:fixed], self._rivals[fixed:given] = 0, part.rivals
         self._weigh(part.orbits)
+        self._take_hint(part.delays)
         job.work_limit, job.node_limit = work, UNLIMITED
         job.work = job.nodes = job.cover_count = job.listing = 0
         return job
 
+    def _take_hint(self, delays: Ints) -> None:
+        if delays is not self._hint:
+            self._hint, deferred = delays, self.tables.deferred
+            usual = delays.clip(0, MOST_DELAY) if len(delays) == len(deferred) else 0
+            self._delays[:] = np.where(deferred, DEFERRAL, usual)
+
     def _weigh(self, orbits: Orbits) -> None:
         if orbits != self._weights.orbits:
             self._weights = Weights(orbits, self.tables.option_count)
-        self.job.point(marks=self._weights.marks)
+            self.job.point(marks=self._weights.marks)
 
 
 def _frame_limit(tables: Tables) -> int:

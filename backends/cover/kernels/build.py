@@ -13,7 +13,7 @@ from puzzlec.backends.cover.kernels import layers, position, probe, shave, walk
 from puzzlec.backends.cover.kernels.primitives import WORDS, as_job, as_layer
 from puzzlec.backends.cover.machine import target_machine
 
-ENTRIES = {
+ENTRIES: dict[str, tuple[Callable[[Any], int], Callable[[Any], Any]]] = {
     "position": (position.replay, as_job),
     "walk": (walk.walk, as_job),
     "probe": (probe.probe, as_job),
@@ -40,7 +40,8 @@ def build() -> bytes:
             symbol.linkage = "internal"
     machine = target_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.loop_vectorization = tuning.slp_vectorization = False  # the loops are short
+    # The loops are so short that the set-up of a transformed one costs more than it saves.
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     needed = [function.name for function in module.functions if function.is_declaration]

@@ -23,15 +23,16 @@ from puzzlec.backends.cover.kernels.primitives import (
 from puzzlec.backends.cover.records import LANES, MOST_DEMANDS, MOST_STRIDE, Frame, Job, Words
 
 FRAME_WORDS = -(-ctypes.sizeof(Frame) // (8 * LANES)) * LANES
-NODE_WORK = 32  # beside the scan
+BLOCK = 2 * LANES  # demands that are scanned together
 # A demand's key in a frame is (size - 1 << shift) + its number.
-SHIFT, DEFERRED_SHIFT = 12, 32
+SHIFT = 10
 MOST_BATCH = 64
 
 
 @inlined
 def node_cost(option_count: int, demand_count: int) -> int:
-    return NODE_WORK + (((option_count + 63) >> 6) + 1) * ((demand_count + LANES - 1) // LANES)
+    words, blocks = (option_count + 63) >> 6, (demand_count + BLOCK - 1) // BLOCK
+    return 24 + 2 * words + (words + 3) * blocks
 
 
 @inlined
@@ -47,20 +48,22 @@ def _lay_out(job: Job, start: int, option_count: int, demand_count: int) -> bool
     frame = as_frame(job.frame_pool + start)
     frame.option_count, frame.demand_count = option_count, demand_count
     frame.words = (option_count + 63) >> 6
-    frame.blocks = (demand_count + LANES - 1) // LANES
+    lanes = (demand_count + BLOCK - 1) & -BLOCK
     frame.sums_at = frame.words + ((demand_count + 63) >> 6)
     frame.stride = whole_vectors(frame.sums_at + job.used_count_count)
-    frame.batch = min(MOST_BATCH, 4 * MOST_STRIDE // frame.stride)
+    frame.batch = min(MOST_BATCH, 4 * MOST_STRIDE // frame.stride & -4)
     frame.cost = node_cost(option_count, demand_count)
     at = start + FRAME_WORDS
     frame.options = job.frame_pool + at
     at += whole_vectors(option_count)
     frame.demands = job.frame_pool + at
-    at += frame.blocks * LANES
+    at += lanes
     frame.shifts = job.frame_pool + at
-    at += frame.blocks * LANES
+    at += lanes
+    frame.bases = job.frame_pool + at
+    at += lanes
     frame.columns = job.frame_pool + at
-    at += frame.blocks * LANES * frame.words
+    at += lanes * frame.words
     frame.rows = job.frame_pool + at
     frame.pool_end = at + job.set_count * frame.stride
     return frame.stride <= MOST_STRIDE and frame.pool_end + FRAME_WORDS <= job.frame_pool_size
@@ -79,15 +82,15 @@ def _fill(job: Job, frame: Frame) -> None:
         option, column, bit = options[local], rows + (local >> 6), 1 << (local & 63)
         for entry in range(join_starts[option], join_starts[option + 1]):
             column[joins[entry] * stride] |= bit
-    store(frame.shifts + (frame.blocks - 1) * LANES, spread(0))
     for local in range(frame.demand_count):
         demand = frame.demands[local]
         flip_bit(rows + (job.closers[demand] * stride + words), local)
-        frame.shifts[local] = DEFERRED_SHIFT if job.deferred[demand] else SHIFT
+        frame.shifts[local] = SHIFT + job.delays[demand]
+        frame.bases[local] = local - (1 << frame.shifts[local])
         row = rows + demand * stride
-        column = frame.columns + ((local & -LANES) * words + (local & (LANES - 1)))
+        column = frame.columns + ((local & -BLOCK) * words + (local & (BLOCK - 1)))
         for word in range(words):
-            column[word * LANES] = row[word]
+            column[word * BLOCK] = row[word]
     job.work += build_cost(job, frame.option_count, frame.demand_count)
 
 

@@ -11,17 +11,18 @@ from __future__ import annotations
 
 import ctypes
 
-from puzzlec.backends.cover.kernels.frames import SHIFT
+from puzzlec.backends.cover.kernels.frames import BLOCK, SHIFT
 from puzzlec.backends.cover.kernels.position import NONE_OPEN
 from puzzlec.backends.cover.kernels.primitives import (
+    Lanes,
     as_frame,
     as_level,
-    counting_from,
     inlined,
     kernel,
     least,
     lesser_where,
     load,
+    load_byte,
     lowest_bit,
     popcount,
     popcounts,
@@ -50,13 +51,35 @@ def lay_out(level: Level, frame: Words, start: Words, room: int) -> None:
     level.marks = level.sources + room
     level.keys = level.marks + room
     level.agenda = level.keys + room
-    level.begun = -1
+
+
+@inlined
+def _subtract(
+    source: Words,
+    state: Words,
+    rows: Words,
+    stride: int,
+    bars: Words,
+    first: int,
+    last: int,
+    two: bool,
+) -> None:
+    """Copies one or two vectors of a state, less the rows of some barred sets."""
+    low = high = spread(0)
+    for entry in range(first, last):
+        row = rows + bars[entry] * stride
+        low = low | load(row)
+        if two:
+            high = high | load(row + LANES)
+    store(state, load(source) & (low ^ spread(-1)))
+    if two:
+        store(state + LANES, load(source + LANES) & (high ^ spread(-1)))
 
 
 @inlined
 def _choose(job: Job, frame: Frame, above: Level, level: Level, stride: int) -> int:
     """Takes branches off the agenda above, up to the next cover, and makes their states."""
-    agenda, cursor, end, batch = above.agenda, above.cursor, above.end, frame.batch
+    agenda, cursor, end, batch = above.agenda, above.cursor, above.stop, frame.batch
     options, rows, bar_starts, bars = frame.options, frame.rows, job.bar_starts, job.bars
     parents, parent_marks, option_marks = above.states, above.marks, job.marks
     states, sources, marks = level.states, level.sources, level.marks
@@ -71,15 +94,14 @@ def _choose(job: Job, frame: Frame, above: Level, level: Level, stride: int) -> 
         sources[made] = branch
         marks[made] = parent_marks[parent] + option_marks[option]
         first, last = bar_starts[option], bar_starts[option + 1]
-        for at in range(0, stride, LANES):
-            cleared = spread(0)
-            for entry in range(first, last):
-                cleared = cleared | load(rows + (bars[entry] * stride + at))
-            kept = load(parents + (parent * stride + at)) & (cleared ^ spread(-1))
-            store(states + (made * stride + at), kept)
+        source, state = parents + parent * stride, states + made * stride
+        for at in range(0, stride - LANES, 2 * LANES):
+            _subtract(source + at, state + at, rows + at, stride, bars, first, last, True)
+        if stride & LANES:
+            at = stride - LANES
+            _subtract(source + at, state + at, rows + at, stride, bars, first, last, False)
         made += 1
     above.cursor = cursor
-    above.begun = sources[made - 1] >> OPTION_BITS
     return made
 
 
@@ -140,24 +162,55 @@ def _within_reach(job: Job, frame: Frame, state: Words) -> bool:
 
 
 @inlined
-def _scan(frame: Frame, level: Level, made: int, words: int) -> None:
-    """Finds each node's key: the least of its open demands'."""
-    blocks, stride, shifts = frame.blocks, frame.stride, frame.shifts
-    columns, states, keys = frame.columns, level.states, level.keys
-    for node in range(made):
-        state = states + node * stride
-        best = spread(NONE_OPEN)
-        numbers = counting_from(0)
-        for block in range(blocks):
-            first = block * LANES
-            column = columns + first * words
-            sizes = spread(-1)
+def _gather(found: Lanes, members: Lanes, live: int, exact: bool) -> Lanes:
+    if exact:
+        return found + popcounts(members & spread(live))
+    return found | members & spread(live)
+
+
+@inlined
+def _tighter(
+    frame: Frame, best: Lanes, low: Lanes, high: Lanes, first: int, open_bits: Words, exact: bool
+) -> Lanes:
+    """Brings the keys of the block of demands that starts at `first` into the best so far."""
+    if not exact:
+        low, high = popcounts(low), popcounts(high)
+    shifts, bases = frame.shifts + first, frame.bases + first
+    low = (low << load(shifts)) + load(bases)
+    high = (high << load(shifts + LANES)) + load(bases + LANES)
+    best = lesser_where(load_byte(open_bits, first >> 3), best, low)
+    return lesser_where(load_byte(open_bits, (first >> 3) + 1), best, high)
+
+
+@inlined
+def _scan(frame: Frame, level: Level, made: int, exact: bool) -> None:
+    """Finds each node's key: the least of its open demands'.
+
+    Unless `exact`, a demand's words of live members are ORed together and then counted, for a third
+    of the work. That is zero just when the true size is, and seldom short when that is small.
+
+    Four nodes meet two vectors of demands at a time, so that loads do not outnumber operations.
+    """
+    words, stride, keys = frame.words, frame.stride, level.keys
+    for node in range(0, made, 4):
+        a = level.states + node * stride
+        b, c, d = a + stride, a + 2 * stride, a + 3 * stride
+        best_a = best_b = best_c = best_d = spread(NONE_OPEN)
+        for first in range(0, frame.demand_count, BLOCK):
+            a0 = b0 = c0 = d0 = a1 = b1 = c1 = d1 = spread(0)
+            column = frame.columns + first * words
             for word in range(words):
-                sizes = sizes + popcounts(load(column + word * LANES) & spread(state[word]))
-            open_lanes = state[words + (first >> 6)] >> (first & 63)
-            best = lesser_where(open_lanes, best, (sizes << load(shifts + first)) + numbers)
-            numbers = numbers + spread(LANES)
-        keys[node] = least(best)
+                low, high = load(column + word * BLOCK), load(column + (word * BLOCK + LANES))
+                a0, a1 = _gather(a0, low, a[word], exact), _gather(a1, high, a[word], exact)
+                b0, b1 = _gather(b0, low, b[word], exact), _gather(b1, high, b[word], exact)
+                c0, c1 = _gather(c0, low, c[word], exact), _gather(c1, high, c[word], exact)
+                d0, d1 = _gather(d0, low, d[word], exact), _gather(d1, high, d[word], exact)
+            best_a = _tighter(frame, best_a, a0, a1, first, a + words, exact)
+            best_b = _tighter(frame, best_b, b0, b1, first, b + words, exact)
+            best_c = _tighter(frame, best_c, c0, c1, first, c + words, exact)
+            best_d = _tighter(frame, best_d, d0, d1, first, d + words, exact)
+        keys[node], keys[node + 1] = least(best_a), least(best_b)
+        keys[node + 2], keys[node + 3] = least(best_c), least(best_d)
 
 
 @inlined
@@ -183,51 +236,35 @@ def _list_branches(frame: Frame, level: Level, made: int, words: int) -> None:
             bits = state[word] & row[word]
             agenda[end], agenda[end + 1] = bits, (node << OPTION_BITS) + (word << 6)
             end += 2 * (bits != 0)
-    level.cursor, level.end = 0, end
+    level.cursor, level.stop, level.end = 0, 0, end
     level.free = agenda + whole_vectors(end + 2)
 
 
-@inlined
-def _judge_at_width(job: Job, frame: Frame, level: Level, made: int, words: int) -> None:
-    _scan(frame, level, made, words)
+@kernel
+def judge(job: Job, frame: Frame, level: Level, made: int, exact: bool) -> None:
+    """Picks the demand to branch on at each new node."""
+    if exact:
+        _scan(frame, level, made, True)
+    else:
+        _scan(frame, level, made, False)
     if job.used_count_count:
         for node in range(made):
             state = level.states + node * frame.stride
             if level.keys[node] >= 0 and not _within_reach(job, frame, state):
                 level.keys[node] = -1
-    _list_branches(frame, level, made, words)
+    _list_branches(frame, level, made, frame.words)
+    job.work += made * frame.cost * (2 if exact else 1)
 
 
 @kernel
-def judge(job: Job, frame: Frame, level: Level, made: int) -> None:
-    """Picks the demand to branch on at each new node. The common widths get unrolled loops."""
-    words = frame.words
-    if words == 1:
-        _judge_at_width(job, frame, level, made, 1)
-    elif words == 2:
-        _judge_at_width(job, frame, level, made, 2)
-    elif words == 3:
-        _judge_at_width(job, frame, level, made, 3)
-    elif words == 4:
-        _judge_at_width(job, frame, level, made, 4)
-    elif words == 5:
-        _judge_at_width(job, frame, level, made, 5)
-    elif words == 6:
-        _judge_at_width(job, frame, level, made, 6)
-    elif words == 7:
-        _judge_at_width(job, frame, level, made, 7)
-    else:
-        _judge_at_width(job, frame, level, made, words)
-    job.work += made * frame.cost
-
-
-@kernel
-def expand(job: Job, above: Level, level: Level) -> None:
+def expand(job: Job, above: Level, level: Level, exact: bool) -> None:
     """Fills `level` from the agenda of `above`, whose next entry has options."""
     frame = as_frame(above.frame)
     lay_out(level, above.frame, above.free, frame.batch)
     if frame.stride == LANES:
         made = _choose(job, frame, above, level, LANES)
+    elif frame.stride == 2 * LANES:
+        made = _choose(job, frame, above, level, 2 * LANES)
     else:
         made = _choose(job, frame, above, level, frame.stride)
     if job.demand_count > job.primary_count:
@@ -236,7 +273,7 @@ def expand(job: Job, above: Level, level: Level) -> None:
         for node in range(made):
             option = frame.options[level.sources[node] & NO_OPTION]
             _add_weights(job, frame, level.states + node * frame.stride, option)
-    judge(job, frame, level, made)
+    judge(job, frame, level, made, exact)
     level.depth, level.weight = above.depth + 1, above.weight
     level.branch_count, level.nodes_before = made, job.nodes
     job.nodes += made

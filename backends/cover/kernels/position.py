@@ -7,7 +7,13 @@ while its closer has no hits.
 
 from __future__ import annotations
 
-from puzzlec.backends.cover.kernels.primitives import flip_bit, has_bit, inlined, kernel
+from puzzlec.backends.cover.kernels.primitives import (
+    flip_bit,
+    has_bit,
+    highest_bit,
+    inlined,
+    kernel,
+)
 from puzzlec.backends.cover.records import Job
 
 # A key orders the open demands: negative for one that cannot be met, then by size and number.
@@ -150,8 +156,14 @@ def _key(job: Job, demand: int) -> int:
             reach += job.class_weights[part] * job.sizes[part]
         if reach < job.low[count]:
             return -1
-    last = job.deferred[demand] << 61 if size > 1 else 0
-    return ((size - 1) << DEMAND_BITS) + demand + last
+    if size == 0:
+        return -1
+    if size == 1:
+        return demand
+    # The product of the size and the delay is too wide for a key, so it is held like a float.
+    exponent = highest_bit(size - 1)
+    scaled = (exponent + job.delays[demand] << 20) + ((size - 1) << 20 >> exponent)
+    return (scaled << DEMAND_BITS) + demand
 
 
 @kernel

@@ -57,7 +57,7 @@ class Lanes(Protocol):
     def __lshift__(self, other: Lanes) -> Lanes: ...
 
 
-_WORD, _HALF, _BIT = ir.IntType(64), ir.IntType(32), ir.IntType(1)
+_WORD, _HALF, _BYTE, _BIT = map(ir.IntType, (64, 32, 8, 1))
 _VECTOR = ir.VectorType(_WORD, LANES)
 _LanesType = type("LanesType", (types.Type,), {})
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
@@ -141,13 +141,19 @@ popcount: Callable[[int], int] = _instruction("int", "int")(ir.IRBuilder.ctpop)
 lowest_bit: Callable[[int], int] = _instruction("int", "int")(
     lambda builder, word: builder.cttz(word, _BIT(0))
 )
+highest_bit: Callable[[int], int] = _instruction("int", "int")(
+    lambda builder, word: builder.sub(_WORD(63), builder.ctlz(word, _BIT(0)))
+)
 shift_down: Callable[[int, int], int] = _instruction("int", "int", "int")(ir.IRBuilder.lshr)
 load_half: Callable[[Words, int], int] = _instruction("int", "Words", "int")(
-    lambda builder, at, index: builder.zext(builder.load(_half(builder, at, index)), _WORD)
+    lambda builder, at, index: builder.zext(builder.load(_piece(builder, at, index, _HALF)), _WORD)
+)
+load_byte: Callable[[Words, int], int] = _instruction("int", "Words", "int")(
+    lambda builder, at, index: builder.zext(builder.load(_piece(builder, at, index, _BYTE)), _WORD)
 )
 store_half: Callable[[Words, int, int], None] = _instruction("None", "Words", "int", "int")(
     lambda builder, at, index, value: builder.store(
-        builder.trunc(value, _HALF), _half(builder, at, index)
+        builder.trunc(value, _HALF), _piece(builder, at, index, _HALF)
     )
 )
 load: Callable[[Words], Lanes] = _instruction("Lanes", "Words")(
@@ -160,9 +166,6 @@ store: Callable[[Words, Lanes], None] = _instruction("None", "Words", "Lanes")(
 )
 spread: Callable[[int], Lanes] = _instruction("Lanes", "int")(
     lambda builder, word: _spread(builder, word)
-)
-counting_from: Callable[[int], Lanes] = _instruction("Lanes", "int")(
-    lambda builder, word: builder.add(_spread(builder, word), _VECTOR(list(range(LANES))))
 )
 popcounts: Callable[[Lanes], Lanes] = _instruction("Lanes", "Lanes")(
     lambda builder, lanes: _llvm(builder, f"ctpop.v{LANES}i64", _VECTOR, lanes)
@@ -180,8 +183,8 @@ lesser_where: Callable[[int, Lanes, Lanes], Lanes] = _instruction("Lanes", "int"
 )
 
 
-def _half(builder: Any, at: Any, index: Any) -> Any:
-    return builder.gep(builder.bitcast(at, _HALF.as_pointer()), [index])
+def _piece(builder: Any, at: Any, index: Any, kind: Any) -> Any:
+    return builder.gep(builder.bitcast(at, kind.as_pointer()), [index])
 
 
 def _spread(builder: Any, word: Any) -> Any:

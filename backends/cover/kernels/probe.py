@@ -44,7 +44,7 @@ def _thin(job: Job, level: Level) -> None:
         if kept:
             agenda[end], agenda[end + 1] = kept, agenda[entry + 1]
             end += 2
-    level.end = end
+    level.stop = level.end = end
     job.work += 8 * total
     if total:
         level.weight *= total / wanted
@@ -58,7 +58,7 @@ def _probe_frame(job: Job, weight: float) -> None:
     _thin(job, level)
     while level.end:
         height += 1
-        expand(job, level, level_at(job, height))
+        expand(job, level, level_at(job, height), True)
         level = level_at(job, height)
         job.sampled_nodes += level.weight * level.branch_count
         _thin(job, level)

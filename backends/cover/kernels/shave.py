@@ -15,7 +15,7 @@ def _trial(job: Job, local: int) -> int:
     """The verdict on one option of the outermost frame."""
     root = level_at(job, 0)
     root.agenda[0], root.agenda[1] = 1 << (local & 63), local & -64
-    root.cursor, root.end, root.begun = 0, 2, 0
+    root.cursor, root.stop, root.end = 0, 2, 2
     root.keys[0] = job.set_count - 1  # the empty set: this branch has no siblings
     job.height, job.cover_count = 0, 0
     job.node_limit = job.nodes + job.trial_nodes

@@ -26,6 +26,7 @@ from puzzlec.backends.cover.kernels.primitives import (
 from puzzlec.backends.cover.records import FINISHED, PAUSED, Job, Level, Words
 
 MEMORY = 1024  # branches, over which the average size of a subtree is taken
+LEAST_SAVING = 1000  # of work, per branch; below this, no node of a level is worth looking at
 
 
 @kernel
@@ -38,7 +39,7 @@ def start_sweep(job: Job) -> None:
         level.states[frame.sums_at + slot] = job.sums[job.used_counts[slot]]
     level.marks[0] = chosen_marks(job)
     level.depth, level.weight = job.chosen_count, 1.0
-    judge(job, frame, level, 1)
+    judge(job, frame, level, 1, True)
     job.height = 0
 
 
@@ -82,30 +83,51 @@ def _bit_count(bits: Words, words: int) -> int:
     return total
 
 
+@inlined
+def _shape(frame: Frame, state: Words) -> tuple[int, int]:
+    """The numbers of live options and of open demands."""
+    demand_words = frame.sums_at - frame.words
+    return _bit_count(state, frame.words), _bit_count(state + frame.words, demand_words)
+
+
+@inlined
+def _branch_size(job: Job, level: Level) -> float:
+    """The nodes to expect below a branch. Until that is known, it is taken to be many."""
+    seen = job.branches_seen[level.depth]
+    return job.nodes_seen[level.depth] / seen if seen else 1e6
+
+
+@kernel
+def _next_to_narrow(job: Job, level: Level) -> int:
+    """The place in the agenda of the next node that would repay a frame of its own, or the end."""
+    frame, agenda, place = as_frame(level.frame), level.agenda, level.cursor
+    worth = _branch_size(job, level) * 16 / job.eagerness
+    if worth * frame.cost < LEAST_SAVING:
+        return level.end
+    while place < level.end:
+        node, start, branch_count = agenda[place + 1] >> OPTION_BITS, place, 0
+        while place < level.end and agenda[place + 1] >> OPTION_BITS == node:
+            branch_count += popcount(agenda[place])
+            place += 2
+        option_count, demand_count = _shape(frame, level.states + node * frame.stride)
+        saving = frame.cost - node_cost(option_count, demand_count)
+        price = build_cost(job, option_count, demand_count)
+        if 4 * saving >= frame.cost and worth * saving * branch_count > price:
+            return start
+    return place
+
+
 @kernel
 def _narrow(job: Job, above: Level, level: Level) -> bool:
-    """Moves the next node into a frame of its own, if nodes of its depth have repaid that."""
-    node = above.agenda[above.cursor + 1] >> OPTION_BITS
-    if node == above.begun:
-        return False
-    outer = as_frame(above.frame)
+    """Moves the next node of `above` into a frame of its own, if there is room for one."""
+    outer, node = as_frame(above.frame), above.agenda[above.cursor + 1] >> OPTION_BITS
     state = above.states + node * outer.stride
-    option_count = _bit_count(state, outer.words)
-    demand_count = _bit_count(state + outer.words, outer.sums_at - outer.words)
-    cost = node_cost(option_count, demand_count)
-    if 4 * cost > 3 * outer.cost:
-        return False
-    end, branch_count = above.cursor, 0
-    while end < above.end and above.agenda[end + 1] >> OPTION_BITS == node:
-        branch_count += popcount(above.agenda[end])
-        end += 2
-    saving = 16.0 * (outer.cost - cost) * branch_count * job.nodes_seen[above.depth]
-    price = job.eagerness * build_cost(job, option_count, demand_count)
-    if saving < float(price) * job.branches_seen[above.depth]:
-        return False
+    option_count, demand_count = _shape(outer, state)
     if not frame_state(job, outer, state, option_count, demand_count):
+        above.stop = above.end
         return False
-    above.cursor = end
+    while above.cursor < above.end and above.agenda[above.cursor + 1] >> OPTION_BITS == node:
+        above.cursor += 2
     lay_out(level, job.frame_pool + outer.pool_end, above.free, 1)
     frame = as_frame(level.frame)
     write_root(frame, level.states)
@@ -113,7 +135,7 @@ def _narrow(job: Job, above: Level, level: Level) -> bool:
         level.states[frame.sums_at + slot] = state[outer.sums_at + slot]
     level.sources[0], level.marks[0] = (node << OPTION_BITS) + NO_OPTION, above.marks[node]
     level.depth, level.branch_count = above.depth, 0
-    judge(job, frame, level, 1)
+    judge(job, frame, level, 1, True)
     return True
 
 
@@ -150,8 +172,10 @@ def sweep(job: Job) -> int:
         else:
             height += 1
             below = level_at(job, height)
-            if not _narrow(job, level, below):
-                expand(job, level, below)
+            if level.cursor >= level.stop:
+                level.stop = _next_to_narrow(job, level)
+            if level.cursor < level.stop or not _narrow(job, level, below):
+                expand(job, level, below, _branch_size(job, level) >= job.exact_above)
 
 
 @inlined

@@ -1,7 +1,7 @@
 """The search: a walk over the sparse position that hands each small enough node to a sweep.
 
-The work left is always the current node, and for each step with rivals, the steps before it followed
-by a ban on its option. A walk starts from steps of that form and leaves them when it pauses.
+The work left is always the current node, and for each step with rivals, the steps before it and
+then a ban on its option. A walk starts from steps of that form and leaves them when it pauses.
 """
 
 from __future__ import annotations
