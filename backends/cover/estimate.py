@@ -18,7 +18,8 @@ from puzzlec.backends.cover.tables import tabulate
 from puzzlec.backends.matrix import Matrix
 from puzzlec.compiler.ragged import Ints
 
-PLANNING, PROBING = 0.4, 0.8  # the shares of the time by which these stages end
+PLANNING, PROBING = 0.45, 0.75  # the shares of the time by which these stages end
+SHORTEST_SLICE = 0.002  # seconds, over which a node rate means something
 WORK_PER_SECOND = 2e9  # only sizes the steps; the clock ends them
 
 
@@ -59,9 +60,11 @@ def estimate(
         sample = runner.worker.probe(part, work)
         samples.append((sample.nodes / chance / shrinkage, sample.solutions / chance))
 
+    span = max(seconds / 40, SHORTEST_SLICE)
+    runner.run(random.choices(parts, shares)[0], SHORTEST_SLICE / 2)  # the kernel tunes itself
     rates: list[float] = []
     while not rates or perf_counter() < start + seconds:
-        rates.append(_seconds_per_node(runner, random.choices(parts, shares)[0], seconds / 40))
+        rates.append(_seconds_per_node(runner, random.choices(parts, shares)[0], span))
     (nodes, nodes_error), (solutions, solutions_error) = (_mean(each) for each in zip(*samples))
     rate, rate_error = _mean(tuple(rates))
     seconds_error = nodes_error * rate + (nodes * rate_error if len(rates) > 1 else 0)

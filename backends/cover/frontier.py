@@ -8,7 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from puzzlec.backends.cover import machine
-from puzzlec.backends.cover.records import FULL, LIMB_BITS, OVERFLOWED, Layer
+from puzzlec.backends.cover.records import FULL, LIMB_BITS, OVERFLOWED, STAGED, Layer
 from puzzlec.backends.cover.schedule import Fields, Schedule
 from puzzlec.backends.cover.sweeps import demand_orders
 from puzzlec.backends.cover.tables import Tables, tabulate
@@ -17,7 +17,7 @@ from puzzlec.compiler.ragged import Ints
 
 CALL_WORDS = 1 << 19  # of keys and limbs, that one kernel call may handle
 TELLING_STATES = 1 << 16  # a forecast from fewer is not to be trusted
-MOST_STATES = (1 << 31) - 1
+MOST_STATES = 1 << 31
 
 
 class _OutOfRoom(Exception):
@@ -50,7 +50,9 @@ class Frontier:
         if not tables.primary_count:  # so there are no options either
             self.total, self.finished = int(not tables.demand_count), True
             return
+        yield
         schedule = yield from _narrowest(tables, orders)
+        yield from schedule.place_fields()
         key_words = schedule.key_words
         states = np.zeros((1, key_words + 1), np.int64)
         states[0, -1] = 1
@@ -81,18 +83,19 @@ class Frontier:
     ) -> Generator[None, None, Ints | None]:
         """The states after a step, or None if their counts need more limbs."""
         width = layer.key_words + limbs
-        room = min(len(sources) * (layer.move_count + 1), MOST_STATES) + layer.move_count + 1
+        margin = STAGED + layer.move_count  # that the kernel wants free
+        room = min(len(sources) * (layer.move_count + 1) + margin, MOST_STATES)
         # The system supplies pages only as they are written, so only the states made take memory.
         free = self._memory - sources.nbytes
         room = min(room, free // (8 * width + 16))
-        if room <= layer.move_count:
+        if room < margin:
             raise _OutOfRoom
         targets = np.empty((room, width), np.int64)
         layer.point(sources=sources, targets=targets)
         layer.source_limbs, layer.target_limbs = sources.shape[1] - layer.key_words, limbs
         layer.target_count = done = 0
         chunk = max(CALL_WORDS // ((layer.move_count // 8 + 1) * width), 1)
-        wanted, status = len(sources) + layer.move_count + 1, FULL
+        wanted, status = len(sources) * 5 // 4 + margin, FULL
         while done < len(sources):
             if status == FULL:
                 yield from _reindex(layer, min(wanted, room), room)

@@ -19,6 +19,8 @@ MOST_STRIDE = 256
 LEVEL_WORDS = 4096
 MOST_NESTED = 64
 
+STAGED = 48  # successors that a layer gathers, beyond the last source's, before it delivers them
+
 # What a kernel returns.
 FINISHED = 0
 PAUSED = 1
@@ -143,6 +145,7 @@ class Job(Position):
     leaders: Words  # per option, the first of its orbit
     verdicts: Words  # per option, what shaving has learnt
 
+    replay_work: int  # spent on the given steps, before `work` began
     nodes: int
     cover_count: int
     histogram: Words  # covers, by the sum of their options' marks
@@ -226,7 +229,7 @@ class Layer(Record):
     kept: Words  # a key of the bits that still matter after the step
     floor_count: int
     floors: Words  # per count that ends here: word, shift, mask, least allowed
-    scratch: Words
+    stage: Words  # successors on their way to the targets: a key, its source and its home slot
 
     sources: Words  # records of a key and `source_limbs` limbs
     source_limbs: int

@@ -36,7 +36,7 @@ class Runner:
         self.worker = Worker(tables)
         self._group = group
         self._listing = listing
-        self._work_per_second = 2e8  # measured as it goes, from a slow guess
+        self._work_per_second = 5e8  # measured as it goes, from a slow guess
 
     @staticmethod
     def of(matrix: Matrix, symmetries: Ints, listing: bool = False) -> Runner:
@@ -60,7 +60,9 @@ class Runner:
 
     def call(self, part: Part, seconds: float, covers: int = MOST_LISTED) -> Result:
         """One short call of the kernel. It always makes some progress."""
-        work = max(int(min(seconds, LONGEST_CALL) * self._work_per_second), LEAST_WORK)
+        work = int(min(seconds, LONGEST_CALL) * self._work_per_second)
+        # Each call replays the part's steps, which should not take most of its time.
+        work = max(work, self.worker.job.replay_work, LEAST_WORK)
         return self.spend(part, work, covers)
 
     def spend(self, part: Part, work: int, covers: int = MOST_LISTED) -> Result:
@@ -70,9 +72,8 @@ class Runner:
         start = perf_counter()
         outcome = self.worker.run(part, work, self._listing, covers)
         if outcome.work >= work >= LEAST_WORK:
-            rate = outcome.work / max(perf_counter() - start, 1e-6)
-            # Replaying a long path takes time but no work, so the rate needs a floor.
-            self._work_per_second = max(min(rate, 4 * self._work_per_second), 5e7)
+            rate = (outcome.work + self.worker.job.replay_work) / max(perf_counter() - start, 1e-6)
+            self._work_per_second = min(rate, 4 * self._work_per_second)
         found = outcome.covers
         if len(found):
             found = unfold(found, part.orbits, self._group)

@@ -8,12 +8,13 @@ last; fields that are never needed together share their bits.
 from __future__ import annotations
 
 import heapq
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from puzzlec.backends.cover.records import Layer
+from puzzlec.backends.cover.records import STAGED, Layer
 from puzzlec.backends.cover.tables import Tables
 from puzzlec.compiler.ragged import Ints, Ragged, ints
 
@@ -44,6 +45,7 @@ class Schedule:
     def __init__(self, tables: Tables, fields: Fields, order: Ints) -> None:
         """`order` holds every primary demand once, and there is at least one."""
         self._tables, self._fields, self._order = tables, fields, order
+        self._places, self.key_words = ints(), 0  # per field, its first bit
         steps = np.empty_like(order)
         steps[order] = np.arange(len(order))
         primaries = tables.members.take(np.arange(len(order)))
@@ -69,9 +71,8 @@ class Schedule:
         np.subtract.at(changes, self._last, self._fields.widths)
         return np.cumsum(changes)
 
-    @cached_property
-    def _places(self) -> Ints:
-        """Each field's first bit. No field crosses a word."""
+    def place_fields(self) -> Iterator[None]:
+        """Gives each field its bits, none across two words. It yields now and then."""
         places, top = [0] * len(self._first), 0
         released: dict[int, list[tuple[int, int]]] = {}  # by width, (last step, place)
         by_start = np.argsort(self._first, kind="stable")
@@ -85,11 +86,9 @@ class Schedule:
                 top = place + width
             places[field] = place
             heapq.heappush(heap, (last, place))
-        return ints(places)
-
-    @cached_property
-    def key_words(self) -> int:
-        return int(self._places.max()) // 64 + 1
+            if field % 50_000 == 0:
+                yield
+        self._places, self.key_words = ints(places), (top + 63) // 64
 
     @cached_property
     def _by_step(self) -> tuple[Ragged, Ragged, Ragged, Ragged, Ragged]:
@@ -121,11 +120,7 @@ class Schedule:
         amounts = [tables.weights[shares.values], tables.high[counts], fields.caps[counts]]
         layer.floor_count = len(ended)
         required = ending[ending < fields.required_count]
-        closing = self._masks(
-            Ragged(
-                ints([0, len(required), len(required) + len(ending)]), np.append(required, ending)
-            )
-        )
+        closing = self._masks(Ragged.of([required.tolist(), ending.tolist()]))
         layer.point(
             moves=np.hstack([self._masks(tests), self._masks(sets.take(options))]),
             share_starts=shares.starts,
@@ -133,7 +128,7 @@ class Schedule:
             required=closing[0],
             kept=~closing[1],
             floors=np.column_stack([*self._located(ended + bit_count), tables.low[ended]]),
-            scratch=np.empty(self.key_words, np.int64),
+            stage=np.empty((STAGED + len(options) + 1, self.key_words + 2), np.int64),
         )
         return layer
 

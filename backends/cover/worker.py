@@ -68,7 +68,7 @@ class Worker:
             sizes=aligned(sets),
             hits=self._hits,
             sums=aligned(counts),
-            group_keys=aligned(sets // 64 + 1),
+            group_keys=aligned(sets // 64 + 64),
             trail=aligned(options),
             chosen=aligned(depths),
             cover_starts=self._cover_starts,

@@ -13,8 +13,12 @@ from puzzlec.backends.cover.kernels.primitives import (
     highest_bit,
     inlined,
     kernel,
+    least,
+    lesser_where,
+    load,
+    spread,
 )
-from puzzlec.backends.cover.records import Job
+from puzzlec.backends.cover.records import LANES, Job
 
 # A key orders the open demands: negative for one that cannot be met, then by size and number.
 NONE_OPEN = (1 << 63) - 1
@@ -127,7 +131,8 @@ def replay(job: Job) -> bool:
     for index in range(job.set_count):
         job.sizes[index] = job.member_starts[index + 1] - job.member_starts[index]
         job.hits[index] = 0
-        job.group_keys[index >> 6] = STALE
+    for group in range((job.set_count >> 6) + 64):
+        job.group_keys[group] = STALE
     job.live_count, job.open_count, job.chosen_count = job.option_count, job.demand_count, 0
     for count in range(job.count_count):
         job.sums[count] = 0
@@ -167,20 +172,33 @@ def _key(job: Job, demand: int) -> int:
 
 
 @kernel
-def tightest(job: Job) -> int:
-    """The least key of an open demand, or NONE_OPEN."""
+def _refresh(job: Job, region: int) -> int:
+    """Recomputes the stale keys of the 64 groups from `region` on, and returns the least of all."""
     best = NONE_OPEN
-    groups = (job.demand_count + 63) >> 6
-    for group in range(groups):
+    for group in range(region, region + 64):
         if job.group_keys[group] == STALE:
             key = NONE_OPEN
             for demand in range(group << 6, min((group + 1) << 6, job.demand_count)):
+                job.work += ENTRY_WORK
                 if is_open(job, demand):
                     key = min(key, _key(job, demand))
             job.group_keys[group] = key
-            job.work += 64 * ENTRY_WORK
         best = min(best, job.group_keys[group])
-    job.work += groups * ENTRY_WORK
+    job.work += 64 * ENTRY_WORK
+    return best
+
+
+@kernel
+def tightest(job: Job) -> int:
+    """The least key of an open demand, or NONE_OPEN."""
+    best = NONE_OPEN
+    for region in range(0, (job.demand_count + 63) >> 6, 64):
+        keys = spread(NONE_OPEN)
+        for group in range(region, region + 64, LANES):
+            keys = lesser_where(-1, keys, load(job.group_keys + group))
+        key = least(keys)
+        best = min(best, _refresh(job, region) if key == STALE else key)
+        job.work += 16
     return best
 
 

@@ -156,6 +156,9 @@ store_half: Callable[[Words, int, int], None] = _instruction("None", "Words", "i
         builder.trunc(value, _HALF), _piece(builder, at, index, _HALF)
     )
 )
+prefetch: Callable[[Words], None] = _instruction("None", "Words")(
+    lambda builder, at: _llvm(builder, "prefetch.p0", ir.VoidType(), at, *map(_HALF, (1, 3, 1)))
+)
 load: Callable[[Words], Lanes] = _instruction("Lanes", "Words")(
     lambda builder, at: builder.load(builder.bitcast(at, _VECTOR.as_pointer()), align=8)
 )

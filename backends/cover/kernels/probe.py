@@ -22,6 +22,8 @@ from puzzlec.backends.cover.kernels.primitives import as_frame, kernel, popcount
 from puzzlec.backends.cover.kernels.sweep import start_sweep
 from puzzlec.backends.cover.records import Job, Level
 
+LONGEST_DESCENT = 1 << 28  # of work; a probe that is cut short counts only what it has seen
+
 
 @kernel
 def _thin(job: Job, level: Level) -> None:
@@ -66,8 +68,8 @@ def _probe_frame(job: Job, weight: float) -> None:
 
 @kernel
 def _probe_position(job: Job) -> None:
-    weight = 1.0
-    while True:
+    weight, limit = 1.0, job.work + LONGEST_DESCENT
+    while job.work < limit:
         key = tightest(job)
         if key == NONE_OPEN:
             job.sampled_histogram[chosen_marks(job)] += weight

@@ -23,7 +23,7 @@ from puzzlec.backends.cover.kernels.primitives import (
     lowest_bit,
     popcount,
 )
-from puzzlec.backends.cover.records import FINISHED, PAUSED, Job, Level, Words
+from puzzlec.backends.cover.records import FINISHED, PAUSED, Frame, Job, Level, Words
 
 MEMORY = 1024  # branches, over which the average size of a subtree is taken
 LEAST_SAVING = 1000  # of work, per branch; below this, no node of a level is worth looking at

@@ -48,7 +48,7 @@ def _backtrack(job: Job) -> bool:
 def walk(job: Job) -> int:
     if not replay(job) and not _backtrack(job):
         return FINISHED
-    job.work, job.credit = 0, MOST_CREDIT
+    job.replay_work, job.work, job.credit = job.work, 0, MOST_CREDIT
     while True:
         key, work_before, nodes_before = tightest(job), job.work, job.nodes
         spent = True
