@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from math import comb, factorial
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -22,7 +24,7 @@ from puzzlec.backends.cover.frontier import Frontier
 from puzzlec.backends.cover.parts import Part
 from puzzlec.backends.cover.restarts import FirstCover, luby
 from puzzlec.backends.cover.runner import Runner
-from puzzlec.backends.cover.search import Search
+from puzzlec.backends.cover.search import Search, Snapshot
 from puzzlec.backends.cover.tables import tabulate
 from puzzlec.backends.matrix import Matrix
 from puzzlec.compiler.ragged import Ints, Ragged, ints
@@ -227,7 +229,8 @@ def test_symmetry_breaking_loses_and_repeats_nothing(seed: int) -> None:
         matrix = matrix_of(option_count, items)
         helpers = set(np.flatnonzero(symmetries[0] < 0).tolist())
         expected = Counter(cover - helpers for cover in brute_force(items))
-        counting = Search(matrix, symmetries, jobs=random.randint(1, 3))
+        orders = [ints(random.sample(range(len(items)), 4))]
+        counting = Search(matrix, symmetries, jobs=random.randint(1, 3), orders=orders)
         counting.plan()
         planned = counting.snapshot()
         deepest = max([deepest, *(len(part.orbits) for part in planned.parts)])
@@ -250,20 +253,24 @@ def test_every_frame_width(words: int) -> None:
     random = Random(words)
     option_count, item_count = 64 * words - random.randrange(3), 14 + words // 2
     members: list[list[int]] = [[] for _ in range(item_count)]
-    for option in range(option_count):
+    planted = 36  # options, in threes that each cover everything
+    for item, first in product(range(item_count), range(0, planted, 3)):
+        members[item].append(first + (item if item < 3 else random.randrange(3)))
+    for option in range(planted, option_count):
         size = random.randint(item_count // 4 + (words > 2), item_count // 2)
         for item in random.sample(range(item_count), size):
             members[item].append(option)
     items = [plain(options) for options in members]
     some = [random.sample(range(option_count), option_count // 3) for _ in range(3)]
-    items.append(plain(some[0][: option_count // 8], 1, option_count))
+    items.append(plain(some[0], 1, option_count))
     items.append(Item({option: (1, random.randint(0, 2)) for option in some[1]}, 0, 1))
-    items.append(Item({option: (random.randint(1, 3), 0) for option in some[2]}, 2, 4))
+    items.append(Item({option: (random.randint(1, 3), 0) for option in some[2]}, 2, 5))
     for used in (items[:item_count], items):
         matrix = matrix_of(option_count, used)
         sparse = worker.Worker(tabulate(matrix))
         sparse.job.frame_limit = 0
         expected = as_covers(sparse.run(Part(), worker.UNLIMITED, listing=True).covers)
+        assert expected
         assert all(i.low <= i.load(cover) <= i.high for cover in expected for i in used)
         assert finish(Search(matrix, identity(matrix), listing=True)) == expected
         assert in_scraps(matrix, random, 4096, 20_000 * words) == expected
@@ -354,7 +361,7 @@ def test_probes_are_unbiased() -> None:
 
 def test_restarts_are_complete_and_repeatable() -> None:
     assert [luby(index) for index in range(1, 16)] == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
-    odd = FirstCover(dominoes(7, 9))
+    odd = FirstCover(dominoes(7, 7))
     assert not len(odd.advance(60)) and odd.finished
     matrix, _ = queens(60)
     sliced = FirstCover(matrix)
@@ -372,3 +379,37 @@ def test_a_warm_start_does_not_import_numba() -> None:
         "assert machine.is_compiled() and 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_processor_without_wide_vectors() -> None:
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "frame_width or brute_force"]
+    subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)
+
+
+def test_a_damaged_or_missing_cache_is_not_used(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("PUZZLEC_CACHE", str(tmp_path))
+    machine._store(b"code")
+    assert machine._cached_code() == b"code"
+    (stored,) = tmp_path.iterdir()
+    stored.write_bytes(stored.read_bytes()[:-1])
+    assert machine._cached_code() is None
+    monkeypatch.setenv("PUZZLEC_CACHE", str(stored / "not a folder"))
+    machine._store(b"code")
+    assert machine._cached_code() is None
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        Part(ints([16])),
+        Part(ints([~16])),
+        Part(path=ints([1])),
+        Part(path=ints([~1]), rivals=ints([1])),
+        Part(ints([1]), orbits=((2, 1),)),
+    ],
+)
+def test_a_foreign_part_is_refused(part: Part) -> None:
+    with pytest.raises(ValueError, match="does not belong"):
+        Search(*queens(4), snapshot=Snapshot(Fraction(), [part]))

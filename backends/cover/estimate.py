@@ -48,7 +48,7 @@ def estimate(
         if perf_counter() > start + PLANNING * seconds:
             shrinkage = len(group)
             break
-    random, parts = Random(0), planner.parts
+    random, parts, planning = Random(0), planner.parts, perf_counter() - start
     shares = [part.share for part in parts]
 
     samples: list[tuple[float, float]] = []
@@ -68,7 +68,8 @@ def estimate(
     (nodes, nodes_error), (solutions, solutions_error) = (_mean(each) for each in zip(*samples))
     rate, rate_error = _mean(tuple(rates))
     seconds_error = nodes_error * rate + (nodes * rate_error if len(rates) > 1 else 0)
-    return Estimate(nodes, nodes * rate, solutions, nodes_error, seconds_error, solutions_error)
+    total = planning + nodes * rate
+    return Estimate(nodes, total, solutions, nodes_error, seconds_error, solutions_error)
 
 
 def _seconds_per_node(runner: Runner, part: Part, seconds: float) -> float:

@@ -52,12 +52,12 @@ def target_machine() -> Any:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    triple, name, features = _processor()
+    triple, name, features = processor()
     target = llvm.Target.from_triple(triple)
     return target.create_target_machine(name, features, opt=3, codemodel="jitdefault", jit=True)
 
 
-def _processor() -> tuple[str, str, str]:
+def processor() -> tuple[str, str, str]:
     """The triple, name and features to compile for. Numba's own variables override the host's."""
     import llvmlite.binding as llvm
 
@@ -83,7 +83,7 @@ def _cache_file() -> Path | None:
     folder = cache_folder()
     if folder is None:
         return None
-    key = hashlib.sha256(repr((llvmlite.__version__, _processor())).encode())
+    key = hashlib.sha256(repr((llvmlite.__version__, processor())).encode())
     for source in [Path(__file__), _HERE / "records.py", *sorted(_HERE.glob("kernels/*.py"))]:
         key.update(source.read_bytes())
     return folder / f"kernels-{key.hexdigest()[:32]}.bin"
@@ -118,7 +118,7 @@ def _compile() -> bytes:
     import subprocess
 
     settings = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    _, name, features = _processor()
+    _, name, features = processor()
     settings |= {
         "NUMBA_CPU_NAME": name,
         "NUMBA_CPU_FEATURES": features,

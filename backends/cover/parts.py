@@ -36,6 +36,19 @@ class Part:
     def is_whole(self) -> bool:
         return not len(self.cube) and not len(self.path)
 
+    def check(self, option_count: int) -> None:
+        """The kernels trust their input, so a part from outside is looked at first."""
+        steps = np.concatenate([self.cube, self.path])
+        chosen = set(self.cube.tolist())
+        if not (
+            ((steps >= -option_count) & (steps < option_count)).all()
+            and len(self.rivals) == len(self.path)
+            and ((self.rivals == 0) | ((self.rivals > 0) & (self.path >= 0))).all()
+            and all(orbit and orbit[0] in chosen for orbit in self.orbits)
+            and all(0 <= option < option_count for orbit in self.orbits for option in orbit)
+        ):
+            raise ValueError("this part does not belong to this matrix")
+
     def share_left(self) -> float:
         """Takes a node's branches to be equally large, and each ban in `path` to be a spent one."""
         left, scale, spent = 0.0, self.share, 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from puzzlec.compiler.ragged import Ints
 
-LANES = 8  # words in a vector
+ALIGNMENT = 8  # words, in the widest vector
 LIMB_BITS = 62  # of a word, in a number of any size
 
 # A frame is never larger than this, which bounds the memory that a sweep needs.
@@ -71,8 +71,8 @@ def record(cls: type[R]) -> type[R]:
 
 def aligned(length: int) -> Ints:
     """Uninitialised words that start on a vector boundary."""
-    words = np.empty(length + LANES, np.int64)
-    skip = -words.ctypes.data // 8 % LANES
+    words = np.empty(length + ALIGNMENT, np.int64)
+    skip = -words.ctypes.data // 8 % ALIGNMENT
     return words[skip : skip + length]
 
 

@@ -45,6 +45,7 @@ class Runner:
     def run(self, part: Part, seconds: float) -> Result:
         """Searches until the part is done, the time is up, or a batch of covers is full."""
         deadline = perf_counter() + seconds
+        part.check(self.worker.tables.option_count)
         total, batches, listed = Result(parts=[part]), [], 0
         while total.parts and listed < MOST_LISTED:
             result = self.call(total.parts[0], deadline - perf_counter())
@@ -84,6 +85,8 @@ class Runner:
 
         Parts that turn out to be empty are dropped. No cover is consumed.
         """
+        for part in parts:
+            part.check(self.worker.tables.option_count)
         queue, whole = PartQueue(parts), list[Part]()
         while queue and len(queue) + len(whole) < count:
             part = queue.pop()

@@ -47,11 +47,14 @@ class Search:
         self.nodes = 0
         self._tables, self._group = tabulate(matrix), Group.of(symmetries)
         self._jobs, self._listing, self._orders = max(jobs, 1), listing, orders
-        self._runners = [Runner(self._tables, self._group, listing)]
+        self._runners: list[Runner] = []
         self._state = Snapshot(*snapshot) if snapshot else Snapshot(Fraction(), [Part()])
+        for part in self._state.parts:
+            part.check(matrix.option_count)
         self._planned = [part.is_whole for part in self._state.parts] != [True]
-        self._planning: Iterator[Ragged | None] | None = None
+        self._planning: Iterator[None] | None = None
         self._batch_size = 1
+        self._hire(1)
 
     @property
     def finished(self) -> bool:
@@ -77,53 +80,54 @@ class Search:
     def advance(self, seconds: float) -> Ragged:
         """Searches on, and returns the new covers if listing. If it raises, it has no effect."""
         deadline = perf_counter() + seconds
+        try:
+            covers = None if self._planned else self._plan_until(deadline)
+            return self._search_until(deadline) if covers is None else covers
+        except BaseException:
+            self.close()  # an interrupted thread may still be using its memory
+            raise
+
+    def plan(self) -> None:
+        """Prepares the parts without searching them, so that a snapshot can be shared out."""
         if not self._planned:
-            covers = self._plan_until(deadline)
-            if covers is not None:
-                return covers
+            for _ in self._plan_steps():
+                pass
+
+    def close(self) -> None:
+        """Frees the working memory. No thread outlives a call to `advance`."""
+        self._runners, self._planning = [], None
+
+    def _hire(self, count: int) -> list[Runner]:
+        while len(self._runners) < count:
+            self._runners.append(Runner(self._tables, self._group, self._listing))
+        return self._runners
+
+    def _search_until(self, deadline: float) -> Ragged:
         if self.finished:
             return Ragged.of([])
-        while len(self._runners) < self._jobs:
-            self._runners.append(Runner(self._tables, self._group, self._listing))
-        result = Crew(self._state.parts, deadline, self._batch_size).run(self._runners)
+        result = Crew(self._state.parts, deadline, self._batch_size).run(self._hire(self._jobs))
         self.nodes += result.nodes
         if len(result.covers):
             self._batch_size = min(4 * self._batch_size, MOST_LISTED)
         self._state = Snapshot(self._state.tally + result.tally, result.parts)
         return result.covers
 
-    def plan(self) -> None:
-        """Prepares the parts without searching them, so that a snapshot can be shared out."""
-        if not self._planned:
-            planner = Planner(self._runners[0].worker, self._group, self._orders)
-            for _ in planner.steps():
-                pass
-            self._state, self._planned = Snapshot(self._state.tally, planner.parts), True
-
-    def close(self) -> None:
-        """Frees the working memory. No thread outlives a call to `advance`."""
-        self._runners.clear()
-        self._planning = None
-
     def _plan_until(self, deadline: float) -> Ragged | None:
         """Gives None once the parts are ready, and otherwise what `advance` should return."""
-        planning, self._planning = self._planning or self._plan_steps(), None
-        for covers in planning:
-            if covers is not None:
-                return covers
+        if self._planning is None:
+            attempt = self._hire(1)[0].spend(Part(), TINY_WORK)
+            self.nodes += attempt.nodes
+            if not attempt.parts:
+                self._state, self._planned = Snapshot(self._state.tally + attempt.tally, []), True
+                return attempt.covers
+            self._planning = self._plan_steps()
+        for _ in self._planning:
             if perf_counter() >= deadline:
-                self._planning = planning
                 return Ragged.of([])
         return None
 
-    def _plan_steps(self) -> Iterator[Ragged | None]:
-        runner = self._runners[0]
-        attempt = runner.spend(Part(), TINY_WORK)
-        self.nodes += attempt.nodes
-        if not attempt.parts:
-            self._state, self._planned = Snapshot(self._state.tally + attempt.tally, []), True
-            yield attempt.covers
+    def _plan_steps(self) -> Iterator[None]:
         effort = LISTING_EFFORT if self._listing else MOST_EFFORT
-        planner = Planner(runner.worker, self._group, self._orders, effort)
+        planner = Planner(self._hire(1)[0].worker, self._group, self._orders, effort)
         yield from planner.steps()
         self._state, self._planned = Snapshot(self._state.tally, planner.parts), True

@@ -106,6 +106,9 @@ def tabulate(matrix: Matrix) -> Tables:
     on_rail, off_rail = _rails(matrix, secondary)
     exact, ticks = items.take(primaries), len(demands) - len(primaries)
 
+    if not np.bincount(exact.values, minlength=matrix.option_count).all():
+        raise ValueError("an option is in no primary item")
+
     before_classes = [exact, clauses, items.take(floored), _empty(ticks), on_rail]
     first_class = sum(map(len, before_classes))
     return Tables(

@@ -31,6 +31,7 @@ def _module(name: str, kernel: Callable[[Any], int], view: Callable[[Any], Any])
 
 
 def build() -> bytes:
+    assert sys.byteorder == "little", "the scan reads the bytes of a word in this order"
     module, *others = (_module(name, *entry) for name, entry in ENTRIES.items())
     for other in others:
         module.link_in(other)

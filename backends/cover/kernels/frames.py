@@ -10,6 +10,7 @@ import ctypes
 
 from puzzlec.backends.cover.kernels.position import ENTRY_WORK, is_open
 from puzzlec.backends.cover.kernels.primitives import (
+    LANES,
     as_frame,
     flip_bit,
     has_bit,
@@ -20,7 +21,7 @@ from puzzlec.backends.cover.kernels.primitives import (
     store,
     whole_vectors,
 )
-from puzzlec.backends.cover.records import LANES, MOST_DEMANDS, MOST_STRIDE, Frame, Job, Words
+from puzzlec.backends.cover.records import MOST_DEMANDS, MOST_STRIDE, Frame, Job, Words
 
 FRAME_WORDS = -(-ctypes.sizeof(Frame) // (8 * LANES)) * LANES
 BLOCK = 2 * LANES  # demands that are scanned together
@@ -31,7 +32,8 @@ MOST_BATCH = 64
 
 @inlined
 def node_cost(option_count: int, demand_count: int) -> int:
-    words, blocks = (option_count + 63) >> 6, (demand_count + BLOCK - 1) // BLOCK
+    """The same on every processor, so that all of them search alike."""
+    words, blocks = (option_count + 63) >> 6, (demand_count + 15) >> 4
     return 24 + 2 * words + (words + 3) * blocks
 
 

@@ -14,6 +14,7 @@ import ctypes
 from puzzlec.backends.cover.kernels.frames import BLOCK, SHIFT
 from puzzlec.backends.cover.kernels.position import NONE_OPEN
 from puzzlec.backends.cover.kernels.primitives import (
+    LANES,
     Lanes,
     as_frame,
     as_level,
@@ -24,13 +25,13 @@ from puzzlec.backends.cover.kernels.primitives import (
     load,
     load_byte,
     lowest_bit,
-    popcount,
     popcounts,
     spread,
     store,
+    total,
     whole_vectors,
 )
-from puzzlec.backends.cover.records import LANES, Frame, Job, Level, Words
+from puzzlec.backends.cover.records import Frame, Job, Level, Words
 
 LEVEL_HEADER = ctypes.sizeof(Level) // 8
 OPTION_BITS = 16
@@ -119,10 +120,11 @@ def _ban_elders(job: Job, frame: Frame, above: Level, level: Level, made: int) -
 
 
 @inlined
-def _clear(frame: Frame, state: Words, barred: int) -> None:
+def _clear(frame: Frame, state: Words, barred: int, mask: int) -> None:
+    """Clears a row's bits if `mask` is all ones: a branch here would often be mispredicted."""
     row = frame.rows + barred * frame.stride
     for at in range(0, frame.sums_at, LANES):
-        store(state + at, load(state + at) & (load(row + at) ^ spread(-1)))
+        store(state + at, load(state + at) & (load(row + at) & spread(mask) ^ spread(-1)))
 
 
 @kernel
@@ -130,35 +132,36 @@ def _add_weights(job: Job, frame: Frame, state: Words, option: int) -> None:
     for entry in range(job.share_starts[option], job.share_starts[option + 1]):
         count = job.share_counts[entry]
         at = frame.sums_at + job.count_slots[count]
-        total = state[at] + job.share_weights[entry]
-        state[at] = total
-        if 0 < job.low[count] <= total:
-            _clear(frame, state, job.closers[job.first_count + count])
+        weight = state[at] + job.share_weights[entry]
+        if job.low[count] > 0:
+            closer = job.closers[job.first_count + count]
+            _clear(frame, state, closer, -int(weight >= job.low[count]))
         for heavy in range(job.class_starts[count], job.class_starts[count + 1]):
-            if job.class_weights[heavy] <= job.high[count] - total:
+            too_heavy = job.class_weights[heavy] > job.high[count] - weight
+            _clear(frame, state, heavy, -int(too_heavy))
+            job.work += 8 + frame.stride
+            if heavy + 1 < job.class_starts[count + 1] and not too_heavy:
                 break
-            _clear(frame, state, heavy)
-            job.work += frame.stride
-        job.work += frame.stride
+        state[at] = weight
 
 
 @kernel
 def _within_reach(job: Job, frame: Frame, state: Words) -> bool:
     """Whether the live options still weigh enough for every count's lower bound."""
-    job.work += 4 * job.used_count_count
+    worst = 0
     for slot in range(job.used_count_count):
         count = job.used_counts[slot]
+        if job.low[count] <= 1:
+            continue  # then any live member will do, as the scan has checked
         short = job.low[count] - state[frame.sums_at + slot]
-        part = job.class_starts[count]
-        while short > 0:
-            if part == job.class_starts[count + 1]:
-                return False
-            row = frame.rows + part * frame.stride
-            for word in range(frame.words):
-                short -= job.class_weights[part] * popcount(state[word] & row[word])
-            job.work += 4 + 2 * frame.words
-            part += 1
-    return True
+        for part in range(job.class_starts[count], job.class_starts[count + 1]):
+            row, sizes = frame.rows + part * frame.stride, spread(0)
+            for at in range(0, frame.words, LANES):
+                sizes = sizes + popcounts(load(state + at) & load(row + at))
+            short -= job.class_weights[part] * total(sizes)
+            job.work += 16 + frame.words
+        worst = max(worst, short)
+    return worst == 0
 
 
 @inlined
@@ -178,8 +181,9 @@ def _tighter(
     shifts, bases = frame.shifts + first, frame.bases + first
     low = (low << load(shifts)) + load(bases)
     high = (high << load(shifts + LANES)) + load(bases + LANES)
-    best = lesser_where(load_byte(open_bits, first >> 3), best, low)
-    return lesser_where(load_byte(open_bits, (first >> 3) + 1), best, high)
+    low_bits = load_byte(open_bits, first >> 3)
+    high_bits = load_byte(open_bits, (first >> 3) + 1) if LANES == 8 else low_bits >> LANES
+    return lesser_where(high_bits, lesser_where(low_bits, best, low), high)
 
 
 @inlined

@@ -8,6 +8,7 @@ while its closer has no hits.
 from __future__ import annotations
 
 from puzzlec.backends.cover.kernels.primitives import (
+    LANES,
     flip_bit,
     has_bit,
     highest_bit,
@@ -18,7 +19,7 @@ from puzzlec.backends.cover.kernels.primitives import (
     load,
     spread,
 )
-from puzzlec.backends.cover.records import LANES, Job
+from puzzlec.backends.cover.records import Job
 
 # A key orders the open demands: negative for one that cannot be met, then by size and number.
 NONE_OPEN = (1 << 63) - 1

@@ -18,7 +18,11 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from puzzlec.backends.cover.records import LANES, Frame, Job, Layer, Level, Record, Words
+from puzzlec.backends.cover.machine import processor
+from puzzlec.backends.cover.records import Frame, Job, Layer, Level, Record, Words
+
+# Words in a vector. With more than a register holds, the scan runs out of registers.
+LANES = 8 if "+avx512f" in processor()[2] else 4
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R", bound=Record)
@@ -175,6 +179,9 @@ popcounts: Callable[[Lanes], Lanes] = _instruction("Lanes", "Lanes")(
 )
 least: Callable[[Lanes], int] = _instruction("int", "Lanes")(
     lambda builder, lanes: _llvm(builder, f"vector.reduce.smin.v{LANES}i64", _WORD, lanes)
+)
+total: Callable[[Lanes], int] = _instruction("int", "Lanes")(
+    lambda builder, lanes: _llvm(builder, f"vector.reduce.add.v{LANES}i64", _WORD, lanes)
 )
 # The lesser of two vectors in the lanes that the low bits of a word name, and the first elsewhere.
 lesser_where: Callable[[int, Lanes, Lanes], Lanes] = _instruction("Lanes", "int", "Lanes", "Lanes")(
