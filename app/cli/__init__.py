@@ -42,6 +42,9 @@ class _Commands(click.Group):
         except MemoryError:
             click.echo("error: this needs more memory than there is", err=True)
             ctx.exit(BAD_INPUT)
+        except RecursionError:
+            click.echo("error: the rules nest too deeply; split the longest chain", err=True)
+            ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted: the result is incomplete.", err=True)
             ctx.exit(INTERRUPTED)

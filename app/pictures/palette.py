@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, count, product
@@ -19,13 +20,14 @@ COLOURS = (
 
 @lru_cache(4)
 def labels(puzzle: Puzzle) -> dict[str, str]:
-    """A short name stands for itself, and a long one gets its initial or a spare letter."""
+    """A short name stands for itself, and a long one gets its initial, its index or a spare letter."""
     names = [piece.name for piece in puzzle.pieces]
     found = {name: name for name in names if len(name) <= 2}
     spare = ("".join(word) for size in count(1) for word in product(ascii_letters, repeat=size))
     for name in names:
         if name not in found:
             initial = [name[0]] if sum(other[0] == name[0] for other in names) == 1 else []
+            initial += re.findall(r"\[(\w\w?)\]", name)
             taken = set(found.values())
             found[name] = next(label for label in chain(initial, spare) if label not in taken)
     return found

@@ -49,8 +49,8 @@ def _pieces(puzzle: Puzzle, shown: Arrangement, colour: bool, other: Arrangement
     tiles = dict.fromkeys(puzzle.board.cells, Tile("." + blank))
     for placed in shown.pieces:
         word = short[placed.name]
-        if placed.name in crowded:
-            word = word * (len(short) > 1) if outlined else f"{word}{numbers[placed] + 1}"
+        if placed.name in crowded and not outlined:
+            word += str(numbers[placed] + 1)
         word += blank if placed in shared else _DIFFERS
         tiles.update(dict.fromkeys(placed.cells, Tile(word, placed, colours.get(placed))))
     used = dict.fromkeys(placed.name for placed in shown.pieces)

@@ -37,7 +37,7 @@ def _problem(model: Model) -> session.Problem:
         signed(clauses.values).tobytes(),
         clauses.starts.tobytes(),
         np.flatnonzero(is_shown).tolist(),
-        set((choices.literals.values >> 1).tolist()),
+        set((np.setdiff1d(choices.literals.values, model.facts ^ 1) >> 1).tolist()),
     )
 
 

@@ -21,7 +21,7 @@ class Problem(NamedTuple):
     literals: bytes  # signed, as 64-bit integers
     starts: bytes  # of each clause, and the end
     shown: list[int]  # the variables that make a solution
-    implied_false: set[int]  # those whose falsity follows from the true ones
+    implied_false: set[int]  # those whose falsity is no fact, and follows from the true ones
 
 
 class Session:
@@ -34,7 +34,7 @@ class Session:
         for start, end in pairwise(array("q", starts)):
             add(flat[start:end])
         if self.shown:  # a model stops at the last variable that the solver has seen
-            self.solver.set_phases([-self.shown[-1]])
+            add([self.shown[-1], -self.shown[-1]])
         self.conflicts = 200
         self.found = 0
 

@@ -10,6 +10,7 @@ from operator import mul
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
+from puzzlec.compiler.evaluation.clues import marks
 from puzzlec.compiler.evaluation.values import (
     Fault,
     Guarded,
@@ -224,6 +225,7 @@ FUNCTIONS = {
     "filled": _of_cell(_filled),
     "hexagon": _figure("hexagon", 1, 1),
     "len": Function(1, 1, _len),
+    "marks": Function(1, 1, lambda world, text: marks(text)),
     "max": _over_items(partial(_extreme, "max")),
     "min": _over_items(partial(_extreme, "min")),
     "neighbours": _of_cell(partial(_neighbours, False)),
@@ -235,6 +237,7 @@ FUNCTIONS = {
     "str": Function(1, 1, lambda world, value: value if isinstance(value, str) else written(value)),
     "sum": _over_items(arithmetic.total),
     "triangle": _figure("triangle", 1, 1),
+    "unique": _over_items(lambda items: list({as_scalar(item): item for item in items}.values())),
     "vertices": Function(1, 1, partial(_graph_part, 0)),
     "zip": Function(1, MANY, _zip),
 }

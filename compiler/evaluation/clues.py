@@ -1,4 +1,4 @@
-"""`digit matches PICTURE`: reads a grid of clues laid over an array."""
+"""Pictures of clues: `digit matches PICTURE` and `marks(PICTURE)`."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from puzzlec.compiler.evaluation.world import check_opening_line, picture_error
 from puzzlec.compiler.geometry.pictures import PictureError, picture_rows
 
 _OPEN = (".", "_", "?")
+_NUMBER = re.compile("-?[0-9]{1,18}")
 _RULER = re.compile(r"[-+|=\s]*")
 
 Row = dict[int, t.Variable]  # by column
@@ -25,6 +26,27 @@ def matches(target: Value, text: Value) -> t.Operand:
         return conjunction(_clues(_variable_rows(target), text))
     except PictureError as fault:
         raise picture_error(text, fault) from None
+
+
+def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:
+    """Every mark of a rectangular picture with its cell. Marks are words if any row has a space."""
+    if not isinstance(text, str):
+        raise expected("a picture", text)
+    try:
+        check_opening_line(text)
+        lines = [(number, line.split()) for number, line in picture_rows(text) if line]
+        if all(len(words) == 1 for _, words in lines):
+            lines = [(number, list(words[0])) for number, words in lines]
+        for number, words in lines:
+            if len(words) != len(lines[0][1]):
+                raise PictureError(f"this row should have {len(lines[0][1])} marks", number)
+    except PictureError as fault:
+        raise picture_error(text, fault) from None
+    return [
+        ((row, column), int(word) if _NUMBER.fullmatch(word) else word)
+        for row, (_, words) in enumerate(lines)
+        for column, word in enumerate(words)
+    ]
 
 
 def _variable_rows(target: Value) -> list[Row]:
@@ -72,7 +94,7 @@ def _paired(row: Row, width: int, line: str, number: int) -> list[tuple[t.Variab
 def _value(variable: t.Variable, mark: str, number: int) -> t.Scalar:
     if variable.kind == "text" and mark in variable.domain:
         return mark
-    if variable.kind in ("text", "cell") or not re.fullmatch("-?[0-9]{1,18}", mark):
+    if variable.kind in ("text", "cell") or not _NUMBER.fullmatch(mark):
         raise PictureError(f"{mark!r} is not a value of {variable.name}, nor `.`", number)
     if int(mark) == 0 and 0 not in variable.domain:
         raise PictureError(f"{variable.name} cannot be 0: write `.` for an open cell", number)

@@ -38,7 +38,7 @@ def with_one_item_restricted(model: Model) -> Model:
 
     An exactly-one row that every symmetry keeps, such as a piece's, gets one fact of each orbit.
     """
-    if model.symmetries is None:
+    if model.symmetries is None or model.is_refuted:
         return model
     counts, best, best_share = model.counts, None, 1.0
     is_first = model.symmetries.min(axis=0) == np.arange(len(model.facts))
