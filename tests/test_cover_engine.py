@@ -221,10 +221,9 @@ def test_every_method_agrees_with_brute_force(seed: int) -> None:
 
 
 @pytest.mark.usefixtures("eager_plans")
-@pytest.mark.parametrize("seed", range(4))
-def test_symmetry_breaking_loses_and_repeats_nothing(seed: int) -> None:
-    random, deepest = Random(seed), 0
-    for _ in range(25):
+def test_symmetry_breaking_loses_and_repeats_nothing() -> None:
+    random, deepest = Random(0), 0
+    for _ in range(120):
         option_count, items, symmetries = random_symmetric(random)
         matrix = matrix_of(option_count, items)
         helpers = set(np.flatnonzero(symmetries[0] < 0).tolist())

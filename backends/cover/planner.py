@@ -28,6 +28,7 @@ NODE_WORK = 120  # of a typical node
 CALL_WORK = 300_000  # what is spent round a kernel call
 LONGEST_CALL = 1 << 25
 MOST_EFFORT = 1 << 33
+HANDICAP = 1.12  # by which a choice must beat the usual one, since probes are noisy
 MOST_PARTS = 4096
 MOST_CANDIDATES = 24
 LARGEST_HISTOGRAM = 1 << 14
@@ -52,7 +53,7 @@ class _Branch:
 def _effort_for(nodes: float) -> float:
     """Planning uses one thread, so long searches give it a smaller share."""
     work = NODE_WORK * nodes
-    return min(0.1 * work, 100 * CALL_WORK + 0.015 * work)
+    return min(0.08 * work, 100 * CALL_WORK + 0.02 * work, 500 * CALL_WORK + 0.003 * work)
 
 
 class Planner:
@@ -70,7 +71,7 @@ class Planner:
 
     def steps(self) -> Iterator[None]:
         root = yield from self._sized(Part(), self._group, 0)
-        root = yield from self._sized(Part(), self._group, self._effort(root) / 16)
+        root = yield from self._sized(Part(), self._group, CALL_WORK + self._effort(root) / 16)
         root = replace(root, part=(yield from self._shaved(root, self._effort(root) / 8)))
         root = yield from self._ruled(root, self._effort(root) / 4)
         effort = self._effort(root)
@@ -90,7 +91,7 @@ class Planner:
         for each in settled:
             share, part = (each.nodes + 1) / total, each.part
             if each is not root:
-                part = yield from self._shaved(each, effort * share / 4)
+                part = yield from self._shaved(each, effort * share / 8)
             parts.append(replace(part, share=share))
         self.parts = parts
 
@@ -110,24 +111,32 @@ class Planner:
         return _Branch(part, group, nodes)
 
     def _best(
-        self, ways: Sequence[Sequence[tuple[Part, Group]]], effort: float, handicap: float = 1
+        self, ways: Sequence[Sequence[tuple[Part, Group]]], effort: float
     ) -> Steps[list[_Branch]]:
         """The way of searching some covers that probes find shortest.
 
-        All but the first way must win by the handicap. Each round probes the better third again.
+        The first way is the usual best. While the effort lasts, each round probes the close
+        contenders of the better third again, and averages that with what it knew.
         """
-        entrants = list(range(len(ways)))
+        entrants, limit = list(range(len(ways))), self._spent + effort
+        sizes = [0.0] * len(ways)
+        results: dict[int, list[_Branch]] = {}
         while True:
-            results: dict[int, list[_Branch]] = {}
+            work = (limit - self._spent) * (0.6 if len(entrants) > 3 else 1)
             for way in entrants:
-                work, results[way] = effort / 2 / len(entrants) / len(ways[way]), []
+                each = max(work / len(entrants) / len(ways[way]) - CALL_WORK, 0)
+                sized = []
                 for part, group in ways[way]:
-                    results[way].append((yield from self._sized(part, group, work)))
-            sizes = {way: sum(each.hope for each in results[way]) for way in entrants}
-            entrants.sort(key=lambda way: sizes[way] * (handicap if way else 1))
-            if len(entrants) < 6:
+                    sized.append((yield from self._sized(part, group, each)))
+                size = sum(new.hope for new in sized) * (HANDICAP if way else 1)
+                sizes[way] = (sizes[way] + 2 * size) / 3 if way in results else size
+                results[way] = sized
+            entrants.sort(key=sizes.__getitem__)
+            close = [way for way in entrants if sizes[way] <= 3 * sizes[entrants[0]]]
+            entrants = close[: (len(entrants) + 2) // 3]
+            calls = sum(len(ways[way]) for way in entrants)
+            if len(entrants) == 1 or self._spent + calls * CALL_WORK > limit:
                 return results[entrants[0]]
-            entrants = entrants[: len(entrants) // 3]
 
     def _shaved(self, whole: _Branch, effort: float) -> Steps[Part]:
         """Bans options that short searches refute, with longer searches as those stop paying."""
@@ -153,30 +162,33 @@ class Planner:
 
     def _ruled(self, whole: _Branch, effort: float) -> Steps[_Branch]:
         """Takes up a sweep if it clearly beats always branching on the smallest demand."""
-        if effort < 16 * CALL_WORK:
+        if effort < 4 * CALL_WORK:
             return whole
         rules = sweep_delays(self._worker.tables, self._orders)
         parts = [whole.part, *(replace(whole.part, delays=delays) for delays in rules)]
-        best = yield from self._best([[(part, whole.group)] for part in parts], 2 * effort, 1.2)
+        best = yield from self._best([[(part, whole.group)] for part in parts], 3 * effort)
         return best[0]
 
     def _divided(self, whole: _Branch, effort: float) -> Steps[list[_Branch] | None]:
         """Branches on the orbits of the best item, or gives None if that would not pay."""
         part, group = whole.part, whole.group
         saving = NODE_WORK * (whole.nodes - whole.hope)
-        if saving < 16 * CALL_WORK or histogram_size(part.orbits) * len(group) > LARGEST_HISTOGRAM:
+        if saving < 8 * CALL_WORK or histogram_size(part.orbits) * len(group) > LARGEST_HISTOGRAM:
             return None
         live, demands = self._worker.inspect(part.cube)
+        if len(part.delays):  # of like items, the one where the sweep starts
+            demands = demands[np.argsort(part.delays[demands], kind="stable")]
         members = self._worker.tables.members.take(demands)
         candidates = unlike_items(members.where(live[members.values]), group, MOST_CANDIDATES)
         self._charge(8 * len(group) * len(live) + 50 * len(members.values))
         yield
-        if not candidates or saving < 4 * CALL_WORK * len(candidates[0]):
+        if not candidates or saving < 2 * CALL_WORK * len(candidates[0]):
             return None
-        calls = np.cumsum([len(options) for options in candidates])
-        affordable = max(int(np.count_nonzero(2 * CALL_WORK * calls < effort)), 1)
+        # One rival is worth bare probes. More only add noise unless each can be probed well.
+        prices = CALL_WORK * np.cumsum([len(options) for options in candidates])
+        affordable = max(int(np.sum(2.5 * prices < effort)), int(np.sum(prices[:2] < effort)), 1)
         ways = []
         for options in candidates[:affordable]:
             ways.append(branch(part, group, options, live))
             yield
-        return (yield from self._best(ways, effort if affordable > 1 else 0))
+        return (yield from self._best(ways, 1.2 * effort if affordable > 1 else 0))

@@ -20,7 +20,7 @@ BATCH_ENTRIES = 1 << 16  # of listed covers, from one call
 LARGEST_FRAME = 1 << 12  # as the work of a node
 EAGERNESS = 24
 EXACT_ABOVE = 256
-SAMPLE_WIDTH = 32
+SAMPLE_WIDTH = 64
 DEFERRAL = MOST_DELAY + 14  # the delay of a deferred demand: more than any size in a frame makes up
 
 

@@ -22,6 +22,8 @@ from puzzlec.backends.cover.kernels.primitives import as_frame, kernel, popcount
 from puzzlec.backends.cover.kernels.sweep import start_sweep
 from puzzlec.backends.cover.records import Job, Level
 
+ROUGH_WEIGHT = 64
+ROUGH_WORDS = 8  # in a narrower frame, exact sizes cost little
 LONGEST_DESCENT = 1 << 28  # of work; a probe that is cut short counts only what it has seen
 
 
@@ -60,7 +62,9 @@ def _probe_frame(job: Job, weight: float) -> None:
     _thin(job, level)
     while level.end:
         height += 1
-        expand(job, level, level_at(job, height), True)
+        # A node that stands for many lies deep, where the real search too counts roughly.
+        rough = level.weight >= ROUGH_WEIGHT and as_frame(level.frame).words >= ROUGH_WORDS
+        expand(job, level, level_at(job, height), not rough)
         level = level_at(job, height)
         job.sampled_nodes += level.weight * level.branch_count
         _thin(job, level)
