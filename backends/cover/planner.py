@@ -173,13 +173,18 @@ class Planner:
         """Branches on the orbits of the best item, or gives None if that would not pay."""
         part, group = whole.part, whole.group
         saving = NODE_WORK * (whole.nodes - whole.hope)
-        if saving < 8 * CALL_WORK or histogram_size(part.orbits) * len(group) > LARGEST_HISTOGRAM:
+        longest_orbit = min(len(group), len(group.movable), LARGEST_HISTOGRAM)
+        if (
+            saving < 8 * CALL_WORK
+            or histogram_size(part.orbits) * longest_orbit > LARGEST_HISTOGRAM
+        ):
             return None
         live, demands = self._worker.inspect(part.cube)
         if len(part.delays):  # of like items, the one where the sweep starts
             demands = demands[np.argsort(part.delays[demands], kind="stable")]
         members = self._worker.tables.members.take(demands)
         candidates = unlike_items(members.where(live[members.values]), group, MOST_CANDIDATES)
+        candidates = [options for options in candidates if len(options) <= MOST_PARTS // 2]
         self._charge(8 * len(group) * len(live) + 50 * len(members.values))
         yield
         if not candidates or saving < 2 * CALL_WORK * len(candidates[0]):
