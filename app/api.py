@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from puzzlec.backends.dlx import reader
-from puzzlec.backends.protocol import Options
+from puzzlec.backends.protocol import Backend, Options
 from puzzlec.compiler import puzzle as compiled
 from puzzlec.compiler.evaluation.elaboration import elaborate
 from puzzlec.export import Export
 from puzzlec.gallery import spec_path
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import Diagnostic, error
-from puzzlec.grammar.files import read_source
+from puzzlec.grammar.files import read_source, replacing
 from puzzlec.grammar.reading import read_spec, spec_from_dict, spec_from_text
 from puzzlec.grammar.source import Source
 from puzzlec.params import override
@@ -28,7 +28,7 @@ from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
 class Search(TypedDict, total=False):
     """The keywords that every search takes."""
 
-    backend: str  # "auto", "cover", "sat" or one that another package adds
+    backend: str | Backend  # "auto", "cover", "sat" or one that another package adds
     jobs: int | None  # threads; by default, one a core
     timeout: float | None  # seconds, after which Timeout is raised
     announce: Callable[[str], None]  # is told of one-off delays
@@ -64,6 +64,18 @@ class Puzzle:
     def compile(self, target: str, **options: Any) -> Export:
         """The target is "cnf", "wcnf", "opb" or "dlx", and the options are those of `Options`."""
         return Export(self.problem, target, Options(**options))
+
+    def save_proof(self, path: str | os.PathLike[str]) -> Path:
+        """Writes a DRAT proof that there is no solution, and gives the path of its CNF."""
+        from puzzlec.backends.sat.proof import refutation_proof
+
+        # Unsimplified, so that the proof does not rest on our own propagation.
+        cnf = self.compile("cnf", simplify=False)
+        proof, cnf_path = refutation_proof(bytes(cnf)), Path(f"{os.fspath(path)}.cnf")
+        with replacing(Path(path)) as stream:
+            stream.write(proof)
+            cnf.save(cnf_path)
+        return cnf_path
 
 
 def read(name: str | os.PathLike[str]) -> syntax.Spec | reader.CoverProblem:

@@ -37,5 +37,8 @@ def findings(puzzle: Puzzle, **search: Unpack[Search]) -> Iterator[Finding]:
         found["solvable"] = int(count.total > 0)
     elif asked:
         solution = puzzle.solve(**search)
-        found = {"solvable": int(solution is not None), "optimum": solution and solution.objective}
+        found = {
+            "solvable": int(solution is not None),
+            "optimum": solution.objective if solution else None,
+        }
     return (Finding(expect, found[expect.what]) for expect in expectations)

@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -24,7 +25,7 @@ from puzzlec.solving.problems import Problem
 # With no name or time in the header, the same puzzle always gives the same bytes.
 COMPRESSORS: dict[str, Callable[[BinaryIO], AbstractContextManager[Any]]] = {
     ".gz": lambda stream: gzip.GzipFile("", "wb", 6, stream, mtime=0),
-    ".xz": lambda stream: lzma.LZMAFile(stream, "wb", preset=3),
+    ".xz": partial(lzma.LZMAFile, mode="wb", preset=3),
 }
 
 

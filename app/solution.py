@@ -33,7 +33,9 @@ class Solution:
     def text(self, colour: bool = False, unlike: Solution | None = None) -> str:
         """A drawing for the terminal, with a `*` on whatever differs from another solution."""
         if self.definition:
-            return drawn(self.definition, self.arrangement, colour, unlike and unlike.arrangement)
+            return drawn(
+                self.definition, self.arrangement, colour, unlike.arrangement if unlike else None
+            )
         shared = set(unlike.options if unlike else self.options)
         return "\n".join(" ".join(words) + " *" * (words not in shared) for words in self.options)
 

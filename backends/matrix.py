@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from puzzlec.compiler.ragged import Bools, Ints, Ragged
 
 
@@ -28,4 +30,4 @@ class Matrix:
 
     @property
     def primary(self) -> Bools:
-        return (self.low == 1) & (self.high == 1)
+        return np.asarray((self.low == 1) & (self.high == 1))

@@ -10,7 +10,7 @@ from typing import Protocol
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes import USUAL, Pass
 from puzzlec.compiler.ragged import Ints, Ragged
-from puzzlec.grammar.diagnostics import error
+from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.grammar.source import Source
 
 NOTHING = Ragged.of([])
@@ -28,6 +28,10 @@ class Task:
     goal: Goal
     jobs: int = 1
     announce: Callable[[str], None] = lambda message: None
+
+
+class WrongAnswer(PuzzleError):
+    """An engine gave something that is not a solution."""
 
 
 class Run(Protocol):

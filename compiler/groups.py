@@ -70,7 +70,7 @@ class Groups:
         """Whether each row holds the literal beside it."""
         wanted = rows * self.literal_count + literals
         places = np.minimum(np.searchsorted(self._keys, wanted), len(self._keys) - 1)
-        return np.equal(self._keys[places], wanted)
+        return np.asarray(self._keys[places] == wanted)
 
     @cached_property
     def _keys(self) -> Ints:

@@ -80,7 +80,7 @@ class Counts:
     @cached_property
     def exclusive(self) -> Bools:
         """Rows of which at most one literal is true."""
-        return self.unweighted & (self.high == 1)
+        return np.asarray(self.unweighted & (self.high == 1))
 
 
 @dataclass(frozen=True, eq=False)

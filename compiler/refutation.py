@@ -44,7 +44,8 @@ def _arguments(facts: Facts) -> Iterator[str]:
     totals = _totals([Stock(size, 0, most) for size, _, most in stock], len(cells))
     for cell in np.flatnonzero(sizes).tolist():
         if not totals >> int(sizes[cell]) & 1:
-            yield f"no choice of pieces adds up to the {sizes[cell]} cells of the part at {cells[cell]}"
+            part = f"the {sizes[cell]} cells of the part at {cells[cell]}"
+            yield f"no choice of pieces adds up to {part}"
     yield from _colouring_arguments(placements, stock)
 
 
@@ -74,7 +75,7 @@ def _colourings(board: Board, period: int) -> Iterator[tuple[str, Bools]]:
                 yield f"{words} is {rest} modulo {period}", values % period == rest
     for rests in product((0, 1), repeat=len(axes)):
         words = " and ".join(f"{axis} is {('even', 'odd')[r]}" for axis, r in zip(axes, rests))
-        yield words, np.all(board.coordinates % 2 == rests, axis=1)  # type: ignore[misc]
+        yield words, np.all(board.coordinates % 2 == rests, axis=1)
 
 
 def _colouring_arguments(placements: Placements, declared: Sequence[Stock]) -> Iterator[str]:

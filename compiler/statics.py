@@ -68,7 +68,7 @@ class Statics:
         if edge in t.EXTREMES:
             axis, pick = t.EXTREMES[edge]
             places = board.coordinates[:, board.grid.axes.index(axis)]
-            return np.equal(places, pick(places.tolist()))
+            return np.asarray(places == pick(places.tolist()))
         open_sides: Ints = (board.sides == OUTSIDE).sum(axis=1)
         if edge == "boundary":
             return open_sides > 0

@@ -87,12 +87,11 @@ def test_turning_mirroring_and_renaming_change_no_count(random):
     grid, marked = packing.grid, random.sample(packing.region, 2)
     block = [c for c in plane.window(grid) if all(0 <= x <= 4 for x in c)]
     if grid in ("hex", "triangle"):
-        block = [
-            c
-            for c in puzzlec.loads(
+        block = list(
+            puzzlec.loads(
                 f"grid {grid}\nregion hexagon(5) at (-2, -2)\nvar x in bool"
             ).definition.board.cells
-        ]
+        )
     images = plane.cell_map(grid, block, random.choice(plane.turns(grid)))
 
     def counts(move, rename):

@@ -25,7 +25,7 @@ def count(
     clock, stop, has_objective = Clock(**search), None, False
 
     def report(found: Count) -> Report:
-        keys = {"total": found.total}
+        keys: Report = {"total": found.total}
         keys |= {"distinct": found.distinct or 0, "group": found.group} if distinct else {}
         keys |= {"optimum": found.optimum} if has_objective or found.optimum is not None else {}
         return {"status": "incomplete" if stop else "complete", **keys}

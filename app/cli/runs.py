@@ -15,6 +15,7 @@ import click
 
 from puzzlec import api
 from puzzlec.backends.dlx.reader import read_cover_problem
+from puzzlec.backends.protocol import Backend
 from puzzlec.cli.exits import DONE, INTERRUPTED, TIMED_OUT
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import error
@@ -119,7 +120,7 @@ def stoppable() -> Iterator[None]:
 class Clock:
     """One time limit for a whole command."""
 
-    def __init__(self, backend: str, jobs: int | None, timeout: float | None) -> None:
+    def __init__(self, backend: str | Backend, jobs: int | None, timeout: float | None) -> None:
         self._search = api.Search(backend=backend, jobs=jobs, announce=say)
         self._deadline = timeout and monotonic() + timeout
 

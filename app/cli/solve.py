@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import click
 
 from puzzlec.api import Puzzle
+from puzzlec.backends.protocol import WrongAnswer
+from puzzlec.cli.decode import show_decoded
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
 from puzzlec.cli.options import json_option, search_options, spec_arguments
-from puzzlec.cli.runs import Clock, Report, Runs, finish, plural, say
+from puzzlec.cli.runs import Clock, Report, Runs, finish, keep_apart, plural, say
+from puzzlec.export import Decoded
 from puzzlec.solution import Solution, Stopped
 
 
@@ -23,6 +28,12 @@ from puzzlec.solution import Solution, Stopped
 @click.option("--distinct", is_flag=True, help="List one solution of each symmetry class.")
 @click.option("--unique", is_flag=True, help="Say whether there is just one, and exit 1 if not.")
 @search_options
+@click.option("--solver", metavar="COMMAND", help='Use an outside SAT solver, as in "cadical -q".')
+@click.option(
+    "--proof",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="If there is no solution, save a DRAT proof here, and its CNF with .cnf added.",
+)
 @json_option
 def solve(
     spec: str,
@@ -31,64 +42,120 @@ def solve(
     limit: int | None,
     distinct: bool,
     unique: bool,
+    solver: str | None,
+    proof: Path | None,
     as_json: bool,
     **search: Any,
 ) -> None:
     """Find and draw solutions. By default, one."""
     if unique and (everything or limit):
         raise click.UsageError("--unique looks for two solutions, so it takes no --all or --limit")
+    if solver is not None:
+        from puzzlec.backends.sat.outside import OutsideSolver
+
+        search["backend"] = OutsideSolver(solver)
+    if proof:
+        keep_apart(proof, spec)
     wanted = 2 if unique else limit or (None if everything else 1)
-    clock, listing, stop = Clock(**search), Listing(as_json, numbered=wanted != 1), None
-    has_objective = False
+    listing = Listing(as_json, numbered=wanted != 1)
+    _Solve(Clock(**search), listing, wanted, distinct, unique, bool(solver), proof).run(
+        spec, params
+    )
 
-    def found(puzzle: Puzzle) -> Iterable[Solution]:
-        if wanted == 1:
-            return filter(None, [puzzle.solve(**clock.search)])
-        return islice(puzzle.solutions(distinct, **clock.search), wanted)
 
-    def report(count: int, optimum: int | None) -> Report:
-        keys: Report = {"status": "incomplete" if stop else "solved" if count else "unsolvable"}
-        keys |= {"unique": None if stop else count == 1} if unique else {}
-        return keys | ({"optimum": optimum} if has_objective or optimum is not None else {})
+@dataclass
+class _Solve:
+    clock: Clock
+    listing: Listing
+    wanted: int | None
+    distinct: bool
+    unique: bool
+    is_outside: bool
+    proof: Path | None
+    has_objective: bool = False
+    stop: Stopped | None = None
 
-    def swept(puzzle: Puzzle) -> Report:
-        solutions = list(found(puzzle))
-        keys = report(len(solutions), solutions[0].objective if solutions else None)
+    def run(self, spec: str, params: Mapping[str, str]) -> NoReturn:
+        listing = self.listing
+        held: list[Solution] = []  # the first of two, whose differences are not yet known
+        try:
+            with self.clock.running():
+                runs = Runs(spec, params)
+                self.has_objective = runs.has_objective
+                if runs.swept and not self.proof:
+                    columns = [
+                        "status",
+                        *["unique"] * self.unique,
+                        *["optimum"] * self.has_objective,
+                    ]
+                    runs.tabulate(columns, self._swept, listing.as_json)
+                puzzle = runs.puzzle()
+                for solution in self._found(puzzle):
+                    (held.append if self.unique else listing.add)(solution)
+                if not held and not listing.count:
+                    self._justify(puzzle)
+                elif self.proof:
+                    say("There is a solution, so no proof is saved.")
+        except Stopped as cause:
+            self.stop = cause
+        except WrongAnswer as fault:
+            if listing.count:
+                raise
+            show_decoded(Decoded(refusal=fault.diagnostics[-1]), listing.as_json)
+        listing.numbered &= len(held) != 1
+        for solution, other in zip(held, reversed(held)):
+            listing.add(solution, other if len(held) > 1 else None)
+        self._conclude()
+
+    def _found(self, puzzle: Puzzle) -> Iterable[Solution]:
+        if self.wanted == 1:
+            return filter(None, [puzzle.solve(**self.clock.search)])
+        return islice(puzzle.solutions(self.distinct, **self.clock.search), self.wanted)
+
+    def _justify(self, puzzle: Puzzle) -> None:
+        if reason := puzzle.problem.refutation:
+            say(f"There is no solution: {reason}.")
+            self.is_outside = False
+        if self.proof:
+            say(f"Saved the proof {self.proof} of {puzzle.save_proof(self.proof)}.")
+
+    def _swept(self, puzzle: Puzzle) -> Report:
+        solutions = list(self._found(puzzle))
+        keys = self._report(len(solutions), solutions[0].objective if solutions else None)
         return keys | {"solutions": [solution.as_json() for solution in solutions]}
 
-    held: list[Solution] = []  # the first of two, whose differences are not yet known
-    try:
-        with clock.running():
-            runs = Runs(spec, params)
-            has_objective = runs.has_objective
-            if runs.swept:
-                columns = ["status", *["unique"] * unique, *["optimum"] * has_objective]
-                runs.tabulate(columns, swept, as_json)
-            puzzle = runs.puzzle()
-            for solution in found(puzzle):
-                (held.append if unique else listing.add)(solution)
-    except Stopped as cause:
-        stop = cause
-    listing.numbered &= len(held) != 1
-    for solution, other in zip(held, reversed(held)):
-        listing.add(solution, other if len(held) > 1 else None)
-    optimum = listing.last.objective if listing.last else stop and stop.at_least.optimum
-    lines = [f"optimum {optimum}"] * (optimum is not None)
-    if stop and stop.best and not listing.count:
-        listing.add(stop.best)
-        lines = lines or [f"The best so far, {stop.best.objective}, is not proved optimal."]
-    if stop:
-        lines.append(f"Incomplete: stopped after {plural(listing.count, 'solution')}.")
-    elif not listing.count:
-        lines.append("No solution.")
-        if puzzle.problem.refutation:
-            say(f"There is no solution: {puzzle.problem.refutation}.")
-    elif unique:
-        same = " up to symmetry" * distinct
-        lines.append(
-            f"Not unique{same}: * marks the differences." if held[1:] else f"Unique{same}."
+    def _report(self, count: int, optimum: int | None) -> Report:
+        keys: Report = {
+            "status": "incomplete" if self.stop else "solved" if count else "unsolvable"
+        }
+        keys |= {"unique": None if self.stop else count == 1} if self.unique else {}
+        keys |= {"checked": False} if self._rests_on_a_claim(count) else {}
+        return keys | ({"optimum": optimum} if self.has_objective or optimum is not None else {})
+
+    def _rests_on_a_claim(self, count: int) -> bool:
+        return self.is_outside and not self.stop and (count != self.wanted or self.has_objective)
+
+    def _conclude(self) -> NoReturn:
+        listing, stop = self.listing, self.stop
+        optimum = (
+            listing.last.objective if listing.last else stop.at_least.optimum if stop else None
         )
-    elif listing.count != wanted:
-        lines.append(plural(listing.count, f"{'distinct ' * distinct}solution") + " in all.")
-    listing.end(report(listing.count, optimum), *lines)
-    finish(stop, FAILED if not listing.count or len(held) > 1 else DONE)
+        lines = [f"optimum {optimum}"] * (optimum is not None)
+        if stop and stop.best and not listing.count:
+            listing.add(stop.best)
+            lines = lines or [f"The best so far, {stop.best.objective}, is not proved optimal."]
+        count, same = listing.count, " up to symmetry" * self.distinct
+        if stop:
+            lines.append(f"Incomplete: stopped after {plural(count, 'solution')}.")
+        elif not count:
+            lines.append("No solution.")
+        elif self.unique:
+            lines.append(
+                f"Not unique{same}: * marks the differences." if count > 1 else f"Unique{same}."
+            )
+        elif count != self.wanted:
+            lines.append(plural(count, f"{'distinct ' * self.distinct}solution") + " in all.")
+        if self._rests_on_a_claim(count):
+            lines.append("That rests on the outside solver's UNSAT, which is unchecked.")
+        listing.end(self._report(count, optimum), *lines)
+        finish(stop, FAILED if not count or (self.unique and count > 1) else DONE)

@@ -20,7 +20,7 @@ COLOURS = (
 
 @lru_cache(4)
 def labels(puzzle: Puzzle) -> dict[str, str]:
-    """A short name stands for itself, and a long one gets its initial, its index or a spare letter."""
+    """A short name stands for itself. A long one gets its initial, its index or a spare letter."""
     names = [piece.name for piece in puzzle.pieces]
     found = {name: name for name in names if len(name) <= 2}
     spare = ("".join(word) for size in count(1) for word in product(ascii_letters, repeat=size))

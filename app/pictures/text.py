@@ -95,4 +95,4 @@ def _is_matrix(variables: Sequence[Variable]) -> bool:
     if not all(len(v.index) == 2 and all(type(x) is int for x in v.index) for v in variables):
         return False
     rows, columns = (set(axis) for axis in zip(*(v.index for v in variables)))
-    return (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1) == len(variables)
+    return bool((max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1) == len(variables))

@@ -8,7 +8,7 @@ from contextlib import closing
 from math import inf
 from time import monotonic
 
-from puzzlec.backends.protocol import Goal, Run, Task
+from puzzlec.backends.protocol import Backend, Goal, Run, Task
 from puzzlec.backends.registry import backend_named
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.ragged import Ragged
@@ -24,12 +24,12 @@ def core_count() -> int:
 class Driver:
     def __init__(
         self,
-        backend: str = "auto",
+        backend: str | Backend = "auto",
         jobs: int | None = None,
         timeout: float | None = None,
         announce: Callable[[str], None] = lambda message: None,
     ) -> None:
-        self.backend = backend_named(backend)
+        self.backend = backend_named(backend) if isinstance(backend, str) else backend
         self.jobs = jobs or core_count()
         self.deadline = inf if timeout is None else monotonic() + timeout
         self.announce = announce

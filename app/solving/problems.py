@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from puzzlec.backends.dlx.reader import CoverProblem
+from puzzlec.backends.protocol import WrongAnswer
 from puzzlec.compiler.checker import Checker
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.lowering.rules import lower
@@ -44,10 +45,10 @@ class Problem(ABC):
         return None
 
     def checked(self, facts: Sequence[int]) -> Solution:
-        """For what our own engines find."""
+        """For what an engine finds."""
         verdict = self.judged(facts)
         if isinstance(verdict, Diagnostic):
-            raise RuntimeError(f"the back end gave a wrong solution; please report this\n{verdict}")
+            raise WrongAnswer(Diagnostic("the back end gave a wrong solution"), verdict)
         return verdict
 
 

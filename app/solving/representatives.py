@@ -58,4 +58,4 @@ class Representatives:
 
 def _earlier(rows: Ints, others: Ints) -> Bools:
     places = np.arange(len(rows)), (rows != others).argmax(axis=1)
-    return np.less(rows[places], others[places])
+    return np.asarray(rows[places] < others[places])

@@ -52,7 +52,7 @@ def read_reply(source: Source, variable_count: int) -> Reply:
 
 def _values(words: list[str], variable_count: int, span: Span) -> list[int]:
     is_bits = len(words) == 1 and not words[0].strip("01")
-    if is_bits and (len(words[0]) > 1 or variable_count == 1 and "o " in span.source.text):
+    if is_bits and (len(words[0]) > 1 or (variable_count == 1 and "o " in span.source.text)):
         return [*(n if bit == "1" else -n for n, bit in enumerate(words[0], 1)), 0]
     values = []
     for word in words:

@@ -29,7 +29,7 @@ class Formula:
 
 def signed(literals: Ints) -> Ints:
     """As DIMACS writes them."""
-    return (literals >> 1) * (1 - 2 * (literals & 1))
+    return np.asarray((literals >> 1) * (1 - 2 * (literals & 1)))
 
 
 def formula_of(model: Model, options: Options) -> Formula:

@@ -205,7 +205,8 @@ def _in_background(work: Callable[[], None]) -> Future[None]:
 
     def run() -> None:
         try:
-            future.set_result(work())
+            work()
+            future.set_result(None)
         except Exception as fault:
             future.set_exception(fault)
 

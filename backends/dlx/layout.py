@@ -25,7 +25,7 @@ class Layout:
 
     @property
     def secondary(self) -> Bools:
-        return (self.items.low == 0) & (self.items.high == 1)
+        return np.asarray((self.items.low == 0) & (self.items.high == 1))
 
 
 def layout_of(covering: Covering, with_multiplicities: bool) -> Layout:
@@ -78,7 +78,7 @@ def _in_digits(items: Counts) -> Counts:
 
 
 def _markers(items: Counts, option_count: int) -> list[Item]:
-    """Answers name an option by its items, so one that might equal another gets an item of its own."""
+    """Answers name an option by its items, so one that may equal another gets an extra item."""
     mixed = (items.literals.owners * (len(COLOURS) + 1) + items.weights + 1).astype(np.uint64)
     for _ in range(2):
         mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +77,7 @@ class DlxFile(Encoding):
 
     @cached_property
     def _header(self) -> str:
-        primary, secondary = [], []
+        primary, secondary = list[str](), list[str]()
         for name, low, high in zip(self.names, self.items.low.tolist(), self.items.high.tolist()):
             if high > 1:
                 primary.append(f"{low}|{name}" if low == high else f"{low}:{high}|{name}")
@@ -92,7 +93,7 @@ class DlxFile(Encoding):
         words[coloured] += np.array([f":{c}" for c in COLOURS], object)[colours[coloured] - 1]
         entries = Ragged.grouped(rows.values, np.arange(len(words)), self.layout.option_count)
         flat, starts = words[entries.values].tolist(), entries.starts.tolist()
-        return [flat[start:end] for start, end in zip(starts, starts[1:])]
+        return [flat[start:end] for start, end in pairwise(starts)]
 
     def _limits_passed(self) -> Iterator[str]:
         program, items = self.program, self.items
@@ -109,7 +110,8 @@ class DlxFile(Encoding):
             (levels, program.levels, "options in a solution, at worst"),
         ):
             if amount >= limit:
-                yield f"this file has {amount:,} {what}; {program.name} is compiled for under {limit:,}"
+                capacity = f"{program.name} is compiled for under {limit:,}"
+                yield f"this file has {amount:,} {what}; {capacity}"
 
     def chunks(self) -> Iterator[bytes]:
         model, lines = self.model, heading(self.model, self.options, has_costs=True)

@@ -187,7 +187,7 @@ class _Elaboration:
 
     def _params(self) -> dict[str, str]:
         """Also evaluates the constants that nothing used, for their errors."""
-        params = {}
+        params: dict[str, str] = {}
 
         def evaluate() -> None:
             value = self.evaluator.defined(definition)

@@ -11,6 +11,7 @@ from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.values import (
     ALWAYS,
     Array,
+    Choices,
     Fault,
     Guard,
     Guarded,
@@ -96,13 +97,6 @@ def select(index: t.Operand, cases: Mapping[t.Scalar, Value]) -> Value:
     return t.Select(index, operands, kinds.pop() if len(kinds) == 1 else "number")
 
 
-class Choices:
-    """One of several lists, picked by a variable. It can be indexed, and tested with `in`."""
-
-    def __init__(self, index: t.Term, cases: Mapping[t.Scalar, Value]) -> None:
-        self.index, self.cases = index, cases
-
-
 def possible_values(term: t.Term) -> Sequence[t.Scalar]:
     """Of a term that stands for a string or a cell."""
     if isinstance(term, t.Variable):
@@ -155,7 +149,7 @@ def ordering(sign: Literal["<", "<="], left: Value, right: Value) -> t.Operand:
     if not isinstance(left, t.Term) and not isinstance(right, t.Term):
         a, b = as_scalar(left), as_scalar(right)
         _check_alike([a, b])
-        holds: bool = (operator.lt if sign == "<" else operator.le)(a, b)  # type: ignore[arg-type]
+        holds: bool = (operator.lt if sign == "<" else operator.le)(a, b)
         return holds
     return t.Compare(sign, as_quantity(left), as_quantity(right))
 

@@ -10,6 +10,7 @@ from puzzlec.compiler.evaluation import arithmetic, logic
 from puzzlec.compiler.evaluation.clues import matches
 from puzzlec.compiler.evaluation.values import (
     Array,
+    Choices,
     Fault,
     PieceName,
     PieceSet,
@@ -72,9 +73,9 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
         world.spend(len(left) + len(right))
         return left + right
     if any(isinstance(side, Shape | str | PieceName) for side in sides):
-        a, b = world.shape(left).cells, world.shape(right).cells
-        world.spend((len(a) + len(b)) // 50)
-        return Shape(a | b if sign == "+" else a - b if sign == "-" else a & b)
+        p, q = world.shape(left).cells, world.shape(right).cells
+        world.spend((len(p) + len(q)) // 50)
+        return Shape(p | q if sign == "+" else p - q if sign == "-" else p & q)
     if is_collection(left) and is_collection(right):
         lefts, rights = as_items(left), as_items(right)
         world.spend(len(lefts) + len(rights))
@@ -93,9 +94,12 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
 
 
 def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
-    if isinstance(target, logic.Choices):
+    if isinstance(target, Choices):
         cases = {key: indexed(world, case, indices) for key, case in target.cases.items()}
         return logic.select(target.index, cases)
+    if len(indices) == 1 and isinstance(picked := indices[0], Choices):
+        cases = {key: indexed(world, target, [case]) for key, case in picked.cases.items()}
+        return Choices(picked.index, cases)
     if any(map(is_collection, indices)):
         axes = [as_list(index) if is_collection(index) else [index] for index in indices]
         for axis in axes:
@@ -148,7 +152,7 @@ def _array_item(world: World, array: Array, key: tuple[Value, ...]) -> Value:
 
 
 def _list_item(target: Value, index: Value) -> Value:
-    if isinstance(target, logic.Choices):
+    if isinstance(target, Choices):
         cases = {key: _list_item(case, index) for key, case in target.cases.items()}
         return logic.select(target.index, cases)
     if isinstance(target, PieceSet) and isinstance(index, str):

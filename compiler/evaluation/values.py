@@ -83,6 +83,14 @@ class Guarded:
     value: Value
 
 
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """One of several lists, picked by a variable."""
+
+    index: t.Term
+    cases: Mapping[t.Scalar, Value]
+
+
 _KINDS = {
     "bool": "a rule",
     "number": "a number",
@@ -102,6 +110,7 @@ _TYPES: Mapping[type, str] = {
     PieceSet: "a set of pieces",
     PlacedCopies: "the placed pieces",
     Array: "an array",
+    Choices: "a list that depends on the solution",
     Guarded: "a list item that depends on the solution",
 }
 
@@ -182,7 +191,7 @@ def is_cell(value: Value) -> bool:
 
 
 def is_collection(value: Value) -> bool:
-    return isinstance(value, list | range | Shape | Array | PieceSet | PlacedCopies)
+    return isinstance(value, list | range | Shape | Array | PieceSet | PlacedCopies | Choices)
 
 
 def as_items(value: Value) -> Sequence[Value]:
@@ -196,6 +205,9 @@ def as_items(value: Value) -> Sequence[Value]:
             return list(value.elements.values())
         case PieceSet():
             return value.members
+        case Choices(index, cases):
+            guards = {key: Guard((), t.Compare("==", index, key)) for key in cases}
+            return [Guarded(guards[key], item) for key in cases for item in as_list(cases[key])]
         case PlacedCopies():
             copy = t.Copy()
             return [Guarded(Guard(((copy, value.names),)), copy)]

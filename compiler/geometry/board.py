@@ -20,7 +20,7 @@ OUTSIDE = -1
 
 def pack(sites: Ints) -> Ints:
     """One integer a site. Packing keeps both order and sums, so offsets can be packed too."""
-    return sites @ (1 << 21 * np.arange(sites.shape[-1] - 1, -1, -1))
+    return np.asarray(sites @ (1 << 21 * np.arange(sites.shape[-1] - 1, -1, -1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Board:
         """Each cell's place in the grid's list of residues."""
         if self.grid.is_edges:
             return self.coordinates[:, 0] % 2
-        return self.coordinates[:, self.grid.dimension :].sum(axis=1)
+        return np.asarray(self.coordinates[:, self.grid.dimension :].sum(axis=1))
 
     @cached_property
     def sites(self) -> Ints:

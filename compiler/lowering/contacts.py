@@ -49,7 +49,7 @@ class Contacts:
         return placements.by_cell.where(targets[placements.by_cell.values])
 
     def _clashes(self, slot: Ints, rivals: Ragged, by_point: bool) -> Ragged:
-        """For each cell, literals of which two are true just when the slot touches a rival there."""
+        """For each cell, literals of which two are true if the slot touches a rival there."""
         halos = self.halos(by_point).take(slot)
         cells = np.concatenate([halos.values, rivals.owners])
         rows = Ragged.grouped(

@@ -81,7 +81,7 @@ class Nonlinear:
         defined = builder.all(builder.any([when ^ 1, number.defined]) for when, number in options)
         open_options = [number for _, number in options if number.parts]
         if not open_options:
-            part = Part(*zip(*((when, number.constant) for when, number in options)), True)  # type: ignore[call-arg]
+            part = Part.of([(when, number.constant) for when, number in options], complete=True)
             result = self.numbers.total([(1, Number((part,)))])
         elif len(open_options) > 1 and all(len(number.parts) == 1 for number in open_options):
             result = self._implied(
@@ -102,7 +102,7 @@ class Nonlinear:
             pairs = zip(part.literals, part.values)
             kept = [(self.builder.all([when, literal]), value) for literal, value in pairs if value]
             if kept := [(literal, value) for literal, value in kept if literal != FALSE]:
-                parts.append(Part(*zip(*kept), False))  # type: ignore[call-arg]
+                parts.append(Part.of(kept, complete=False))
         flag = Number.of_flags([(when, number.constant)])
         return self.numbers.total([(1, Number(tuple(parts))), (1, flag)])
 

@@ -23,6 +23,10 @@ class Part:
     values: tuple[int, ...]
     complete: bool  # one is always true
 
+    @staticmethod
+    def of(pairs: Sequence[tuple[int, int]], complete: bool) -> Part:
+        return Part(tuple(x for x, _ in pairs), tuple(value for _, value in pairs), complete)
+
     @property
     def possible(self) -> tuple[int, ...]:
         return self.values if self.complete else (0, *self.values)

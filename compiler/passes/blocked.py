@@ -37,14 +37,20 @@ def _blocked(model: Model) -> list[int]:
     np.add.at(packed, (counts.literals.owners, variables >> 3), bits)
     members = [int.from_bytes(row.tobytes(), "little") for row in packed]
     holding = Groups(counts, conflicts, model.literal_count).holding
+
+    def rivals(bits: int) -> int:
+        """All that conflicts with the last of these variables."""
+        return reduce(or_, (members[row] for row in holding[2 * bits.bit_length() - 2].tolist()), 0)
+
     blocked = 0
     for row in np.flatnonzero(counts.positive & (counts.low > 0)).tolist():
-        common, literals = ~members[row], counts.literals[row]
-        # Far-apart literals have few rivals in common, which ends most rows at once.
-        for literal in np.concatenate([literals[:: len(literals) // 7 + 1], literals]):
-            common &= reduce(or_, (members[other] for other in holding[literal].tolist()), 0)
-            if not common:
-                break
-        blocked |= common
+        suspects = rivals(members[row]) & ~members[row] & ~blocked
+        while suspects:
+            # A way to satisfy the row beside the last suspect usually clears many others too.
+            if alibis := members[row] & ~rivals(suspects):
+                suspects &= rivals(alibis & -alibis)
+            else:
+                last = 1 << suspects.bit_length() - 1
+                blocked, suspects = blocked | last, suspects ^ last
     flags = np.frombuffer(blocked.to_bytes(packed.shape[1], "little"), np.uint8)
     return [int(variable) for variable in np.flatnonzero(np.unpackbits(flags, bitorder="little"))]

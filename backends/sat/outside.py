@@ -1,0 +1,98 @@
+"""Any DIMACS solver on the user's machine, as an engine. Each solution takes one run of it."""
+
+from __future__ import annotations
+
+import shlex
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from puzzlec.backends.cnf.dimacs import CnfFile
+from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task, WrongAnswer
+from puzzlec.compiler.model import NO_ORIGIN, TRUE, Counts
+from puzzlec.compiler.passes import simplified
+from puzzlec.compiler.passes.tidying import tidy
+from puzzlec.compiler.ragged import Ragged
+from puzzlec.grammar import limits
+from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error
+from puzzlec.grammar.files import read_source
+
+
+class OutsideSolver(Backend):
+    """The CNF's name goes in place of `{in}`, or last. `{out}` names a file for the answer."""
+
+    def __init__(self, command: str) -> None:
+        try:
+            self.words = shlex.split(command)
+        except ValueError as fault:
+            raise error(f"cannot read the solver's command: {fault}") from None
+        if not self.words:
+            raise error("the solver's command is empty")
+        if "{in}" not in self.words:
+            self.words += ["{in}", "{out}"] if Path(self.words[0]).stem == "minisat" else ["{in}"]
+
+    def start(self, task: Task) -> Run:
+        return _OutsideRun(self.words, task)
+
+
+class _OutsideRun:
+    def __init__(self, words: list[str], task: Task) -> None:
+        self.words, self.goal, self.model = words, task.goal, task.model
+        self.finished = False
+        self.total = 0
+        self._folder = TemporaryDirectory(prefix="puzzlec-")
+        self._files = {name: Path(self._folder.name, name[1:-1]) for name in ("{out}", "{log}")}
+        self._files["{in}"] = Path(self._folder.name, "puzzle.cnf")
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def _launch(self) -> subprocess.Popen[bytes]:
+        self._cnf = CnfFile(self.model, Options())
+        self._files["{in}"].write_bytes(b"".join(self._cnf.chunks()))
+        command = [str(self._files.get(word, word)) for word in self.words]
+        with self._files["{out}"].open("wb") as out, self._files["{log}"].open("wb") as log:
+            printed = log if "{out}" in self.words else out
+            try:
+                return subprocess.Popen(
+                    command, stdin=subprocess.DEVNULL, stdout=printed, stderr=log
+                )
+            except OSError as fault:
+                raise error(f"cannot run the solver `{self.words[0]}`: {fault.strerror}") from None
+
+    def advance(self, seconds: float) -> Ragged:
+        self._process = self._process or self._launch()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        if (code := self._process.returncode) is None:
+            return NOTHING
+        self._process = None
+        answer = None
+        with suppress(PuzzleError):
+            answer = self._cnf.read(read_source(self._files["{out}"], limits.DATA_SIZE))
+        if answer and answer.misfit:
+            raise WrongAnswer(Diagnostic(f"the solver's answer does not fit: {answer.misfit}"))
+        if not answer or not (answer.solutions or answer.unsolvable):
+            last = self._files["{log}"].read_text(errors="replace").strip().rpartition("\n")[2]
+            help = f"it said: {last[:200]}" if last else "it must print `s` and `v` lines"
+            raise error(f"`{self.words[0]}` ended with code {code} and no answer", None, help)
+        self.finished = answer.unsolvable or self.goal is Goal.FIRST
+        if answer.unsolvable:
+            return NOTHING
+        self.total += 1
+        facts = self.model.facts
+        holds = np.isin(np.arange(len(facts)), answer.solutions[0])
+        unlike = Ragged.of_table((facts ^ holds)[None])
+        self.model = simplified(
+            self.model.adding(Counts.plain(unlike, 1, len(facts), NO_ORIGIN)), [tidy]
+        )
+        self.finished |= self.model.is_refuted
+        true = np.unique(facts[holds & (facts > TRUE)])
+        return NOTHING if self.goal is Goal.COUNT else Ragged.of_table(true[None])
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+        self._folder.cleanup()

@@ -1,0 +1,95 @@
+import pytest
+
+import puzzlec
+from puzzlec.compiler.geometry.grids import GRIDS
+from puzzlec.compiler.geometry.pieces import polyforms
+
+
+def region(grid, shape):
+    return puzzlec.loads(f"grid {grid}\nregion {shape}\nvar x in bool").definition.board
+
+
+@pytest.mark.parametrize(
+    ("grid", "counts"),
+    [
+        ("square", [1, 1, 2, 5, 12, 35, 108]),  # OEIS A000105
+        ("cube", [1, 1, 2, 8, 29, 166]),  # A000162
+        ("hex", [1, 1, 3, 7, 22, 82]),  # A000228
+        ("triangle", [1, 1, 1, 3, 4, 12, 24, 66]),  # A000577
+        ("sticks", [1, 2, 5, 16, 55, 222]),  # A019988
+    ],
+)
+def test_numbers_of_polyforms(grid, counts):
+    assert [len(polyforms(GRIDS[grid], n + 1)) for n in range(len(counts))] == counts
+
+
+@pytest.mark.parametrize(
+    ("grid", "name", "size", "one_sided"),
+    [
+        ("square", "trominoes", 3, 2),
+        ("square", "tetrominoes", 4, 7),
+        ("square", "pentominoes", 5, 18),
+        ("square", "hexominoes", 6, 60),
+        ("cube", "tetracubes", 4, 8),
+        ("cube", "pentacubes", 5, 29),
+        ("hex", "tetrahexes", 4, 10),
+        ("triangle", "hexiamonds", 6, 19),
+        ("sticks", "tetrasticks", 4, 25),
+    ],
+)
+def test_named_sets_hold_every_shape_once(grid, name, size, one_sided):
+    def pieces(text):
+        found = puzzlec.loads(f"grid {grid}\nregion 2x2\npieces {text}").definition.pieces
+        return sorted(sorted(piece.orientations) for piece in found)
+
+    assert pieces(name) == pieces(f"polyforms({size})")
+    assert len(pieces(f"{name} with mirrors")) == one_sided
+
+
+@pytest.mark.parametrize(
+    ("grid", "shape", "cells", "symmetries"),
+    [
+        ("square", "aztec(3)", 24, 8),
+        ("square", "triangle(4)", 10, 2),
+        ("cube", "2x2x3", 12, 16),
+        ("hex", "hexagon(3)", 19, 12),
+        ("hex", "triangle(4)", 10, 6),
+        ("hex", "3x3", 9, 4),
+        ("triangle", "hexagon(2)", 24, 12),
+        ("triangle", "triangle(3)", 9, 6),
+        ("triangle", "2x3", 12, 2),
+        ("sticks", "2x3", 17, 4),
+        ("sticks", "aztec(5)", 100, 8),
+    ],
+)
+def test_figures(grid, shape, cells, symmetries):
+    board = region(grid, shape)
+    assert (len(board.cells), len(board.motions)) == (cells, symmetries)
+
+
+@pytest.mark.parametrize(
+    ("grid", "picture", "shape"),
+    [
+        ("square", "  .##\n  #* ", "[(0, 1), (0, 2), (1, 0), (1, 1)]"),
+        ("square", "\t##\r\n\t##  ", "2x2"),
+        ("cube", "##\n\n\n#.", "[(0, 0, 0), (0, 0, 1), (1, 0, 0)]"),
+        ("hex", "# # #\n # # #", "2x3"),
+        ("triangle", " ^\n^v^", "triangle(2)"),
+        ("triangle", "^v^\nv^v", "hexagon(1)"),
+        ("sticks", "+-+-+\n| | |\n+-+-+", "1x2"),
+    ],
+)
+def test_pictures(grid, picture, shape):
+    drawn, stated = region(grid, f'"""\n\n{picture}\n\n"""'), region(grid, shape)
+    assert drawn.grid.normalised(map(tuple, drawn.sites.tolist())) == stated.grid.normalised(
+        map(tuple, stated.sites.tolist())
+    )
+    assert grid != "square" or drawn.cells == stated.cells
+
+
+def test_shape_arithmetic():
+    assert region("square", "(3x3 - 2x2 at (1, 1) + [(2, 2)]) & 2x3 at (1, 0)").cells == (
+        (1, 0),
+        (2, 0),
+        (2, 2),
+    )
