@@ -51,7 +51,7 @@ class Search:
         self._state = Snapshot(*snapshot) if snapshot else Snapshot(Fraction(), [Part()])
         for part in self._state.parts:
             part.check(matrix.option_count)
-        self._planned = [part.is_whole for part in self._state.parts] != [True]
+        self.planned = [part.is_whole for part in self._state.parts] != [True]
         self._planning: Iterator[None] | None = None
         self._batch_size = 1
         self._hire(1)
@@ -70,7 +70,7 @@ class Search:
 
     @property
     def progress(self) -> float:
-        """Roughly the share of the search that is done."""
+        """Roughly the share of the search that is done. It says nothing until `planned`."""
         return max(1 - sum(part.share_left() for part in self._state.parts), 0.0)
 
     def snapshot(self) -> Snapshot:
@@ -81,7 +81,7 @@ class Search:
         """Searches on, and returns the new covers if listing. If it raises, it has no effect."""
         deadline = perf_counter() + seconds
         try:
-            covers = None if self._planned else self._plan_until(deadline)
+            covers = None if self.planned else self._plan_until(deadline)
             return self._search_until(deadline) if covers is None else covers
         except BaseException:
             self.close()  # an interrupted thread may still be using its memory
@@ -89,7 +89,7 @@ class Search:
 
     def plan(self) -> None:
         """Prepares the parts without searching them, so that a snapshot can be shared out."""
-        if not self._planned:
+        if not self.planned:
             for _ in self._plan_steps():
                 pass
 
@@ -118,7 +118,7 @@ class Search:
             attempt = self._hire(1)[0].spend(Part(), TINY_WORK)
             self.nodes += attempt.nodes
             if not attempt.parts:
-                self._state, self._planned = Snapshot(self._state.tally + attempt.tally, []), True
+                self._state, self.planned = Snapshot(self._state.tally + attempt.tally, []), True
                 return attempt.covers
             self._planning = self._plan_steps()
         for _ in self._planning:
@@ -130,4 +130,4 @@ class Search:
         effort = LISTING_EFFORT if self._listing else MOST_EFFORT
         planner = Planner(self._hire(1)[0].worker, self._group, self._orders, effort)
         yield from planner.steps()
-        self._state, self._planned = Snapshot(self._state.tally, planner.parts), True
+        self._state, self.planned = Snapshot(self._state.tally, planner.parts), True
