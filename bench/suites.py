@@ -1,0 +1,163 @@
+"""Every row of every suite."""
+
+import sys
+
+from bench import instances, peers, product
+from bench.instances import Instance
+from bench.product import PUZZLEC, Goal
+from bench.running import Contender, Row
+
+PENTOMINOES = Instance("pentominoes-6x10")
+ONE_SIDED = Instance("one-sided-3x30")
+BEDLAM = Instance("bedlam")
+SOLID = Instance("solid-3x4x5")
+Y_CUBE = Instance("y-5x5x5")
+HEXOMINOES = Instance("hexominoes")
+
+
+def _polycube(instance: Instance, flags: str) -> dict[str, Contender]:
+    return {f"polycube {flags}": peers.polycube(instance, flags)}
+
+
+def _ssxcc(instance: Instance) -> dict[str, Contender]:
+    return {
+        "SSXCC": peers.knuth("ssxcc", instance, break_symmetry=True),
+        "DLX-PRE, SSXCC": peers.knuth("ssxcc", instance, preprocess=True, break_symmetry=True),
+    }
+
+
+def _classes(instance: Instance) -> dict[str, Contender]:
+    """Against peers that break symmetry, puzzlec finds the total and the distinct count."""
+    return {"puzzlec": product.search(instance, "distinct")}
+
+
+def _solid(name: str, instance: Instance, polycube_flags: str | None) -> Row:
+    polycube = _polycube(instance, polycube_flags) if polycube_flags else {}
+    return Row(name, _classes(instance) | polycube | _ssxcc(instance), "process")
+
+
+def _plain_count(instance: Instance) -> dict[str, Contender]:
+    return {
+        "puzzlec": product.search(instance, "count"),
+        "pyxcc": peers.cover_package("pyxcc", instance),
+    }
+
+
+def _memoised(name: str) -> Row:
+    instance = Instance(name)
+    contenders = {
+        "puzzlec": product.search(instance, "count"),
+        "DLX-PRE, DLX6": peers.knuth("dlx6", instance, preprocess=True),
+        "DLX-PRE, DLX6 without MRV": peers.knuth("dlx6-nomrv", instance, preprocess=True),
+        "DLX6 without MRV": peers.knuth("dlx6-nomrv", instance),
+        "dxz": peers.cover_package("dxz", instance, count_bits=32),
+    }
+    return Row(name, contenders)
+
+
+def _first(name: str, instance: Instance, rules: str) -> Row:
+    rivals = {peer: peers.general_solver(peer, instance, rules) for peer in peers.GENERAL_SOLVERS}
+    ours = product.search(instance, "solve", with_build=True)
+    return Row(f"first-{name}", {"puzzlec": ours, **rivals}, in_mean=True)
+
+
+def _two_cores(name: str, instance: Instance) -> Row:
+    runs = {f"puzzlec --jobs {n}": product.search(instance, "count", jobs=n) for n in (2, 1)}
+    return Row(f"two-cores-{name}", runs)
+
+
+def _logic(name: str, instance: Instance) -> Row:
+    return Row(name, {"puzzlec": product.search(instance, "solve")}, expected={"solvable": True})
+
+
+def _start_up(name: str, ours: Contender) -> Row:
+    imports = product.command(sys.executable, "-c", "import lark, numpy")
+    return Row(name, {"puzzlec": ours, "import lark, numpy": imports}, "process")
+
+
+def _auto(name: str, goal: Goal, instance: Instance | None = None) -> Row:
+    runs = {
+        backend: product.search(instance or Instance(name), goal, backend)
+        for backend in ("auto", "cover", "sat")
+    }
+    # The wrong engine may take hours, and all that matters is that it is not the best.
+    return Row(f"{goal}-{name}", runs, longest_wait=20)
+
+
+_LOAD_KERNELS = "from puzzlec.backends.cover import machine; machine.load()"
+_SMALL_SOLVE = (PUZZLEC, "solve", "soma", "--jobs=1")
+
+SUITES: dict[str, list[Row]] = {
+    "basic": [
+        Row("plain-6x10", _plain_count(PENTOMINOES) | {"miniexact": peers.miniexact(PENTOMINOES)})
+    ],
+    "peers": [
+        _solid("bedlam", BEDLAM, "-r -V -m9 -e7 -b4"),
+        _solid("solid-3x4x5", SOLID, "-r -V -F -m8 -e6 -b4"),
+        _solid("y-5x5x5", Y_CUBE, None),  # polycube breaks symmetry only with a unique piece
+        Row(
+            "pentominoes-6x10",
+            _classes(PENTOMINOES)
+            | {f"sugyan {s}": peers.sugyan(s) for s in ("optimized-small", "optimized-large")}
+            | _polycube(PENTOMINOES, "-r -V -b11"),
+        ),
+        Row("one-sided-3x30", _classes(ONE_SIDED) | _polycube(ONE_SIDED, "-r -V -b17")),
+        *(
+            Row(name, _classes(instance) | _ssxcc(instance))
+            for name, instance in {
+                "hexiamonds": Instance("hexiamonds"),
+                "tetrasticks": Instance("tetrasticks", {"omit": "L"}),
+                "queens-14": Instance("queens", {"n": 14}),
+            }.items()
+        ),
+        Row("plain-2x5x6", _plain_count(Instance("solid-2x5x6")), "process"),
+        *map(_memoised, ["y-15x15", "dominoes-16x16", "tetrominoes-8x8"]),
+        _first("hexominoes", HEXOMINOES, "packing"),
+        _first("tatami-60", Instance("tatami", {"n": 60}), "tatami"),
+        _first("battleships", Instance(instances.battleships), "battleships"),
+        _first("queens-100", Instance("queens", {"n": 100}), "queens"),
+        _first("mutilated-12", Instance("mutilated", {"n": 12}), "tiling"),  # the peers' largest
+        _two_cores("bedlam", BEDLAM),
+        _two_cores("queens-16", Instance("queens", {"n": 16})),
+    ],
+    "logic": [
+        _logic("sudoku-25", Instance(instances.sudoku)),
+        _logic("queens-200", Instance("queens", {"n": 200})),
+        _logic("queens-by-column-200", Instance("queens-by-column", {"n": 200})),
+        _logic("fifteen-20", Instance(instances.fifteen_puzzle)),
+        _logic("colouring-1000", Instance(instances.colouring)),
+    ],
+    "export": [
+        Row(f"{name}-{target}", {"puzzlec": product.export(instance, target)})
+        for name, instance in {
+            "hexominoes": HEXOMINOES,
+            "tatami-200": Instance("tatami", {"n": 200}),
+        }.items()
+        for target in ("cnf", "dlx")
+    ],
+    "startup": [
+        _start_up("compile", product.subcommand("compile", "pentominoes-6x10", "--to=cnf")),
+        _start_up("check", product.subcommand("check", "pentominoes-6x10")),
+        _start_up("small-solve", product.command(*_SMALL_SOLVE)),
+        _start_up("small-solve-empty-cache", product.command(*_SMALL_SOLVE, empty_cache=True)),
+        Row(
+            "kernel-compile",
+            {"puzzlec": product.command(sys.executable, "-c", _LOAD_KERNELS, empty_cache=True)},
+            "process",
+        ),
+    ],
+    "auto": [
+        _auto("holed-square", "list"),
+        _auto("lonely-tetrominoes", "count"),
+        _auto("trihex-hexagon", "count"),
+        _auto("diamond-hexagon", "count"),
+        _auto("tristick-grid", "count"),
+        _auto("tetracube-box", "distinct"),
+        _auto("n-pentacubes", "solve"),
+        _auto("langford", "count"),
+        _auto("magic-square", "solve"),
+        _auto("pandiagonal-latin", "solve"),
+        _auto("star-battle", "list"),
+        _auto("spaced-tetrominoes", "solve"),
+    ],
+}

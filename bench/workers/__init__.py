@@ -1,0 +1,1 @@
+"""Programs that the harness runs, each time in a fresh process."""
