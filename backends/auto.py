@@ -6,10 +6,14 @@ from puzzlec.backends.cover import machine
 from puzzlec.backends.cover.engine import Methods
 from puzzlec.backends.protocol import Backend, Goal, Run, Task
 from puzzlec.backends.race import Contender, Race
-from puzzlec.backends.sat.engine import SatRun
+from puzzlec.backends.sat.engine import BackgroundSatRun, SatRun
 from puzzlec.compiler.model import Model
 
-_UNCOMPILED_DELAY = 0.7  # a small puzzle is done by SAT in this time, and needs no kernel
+_HEAD_START = 0.05
+_UNCOMPILED_HEAD_START = 0.7  # SAT settles a small puzzle in this time, and needs no kernel
+_HOPELESS_SECONDS = 600  # a longer forecast often means a tree that SAT can cut short
+_MANY = 50_000  # solutions: SAT slows with each, and a race must remember those it has listed
+_LOADING_SECONDS = 1e-6  # for each entry of the Model
 
 
 def _suits_sat(model: Model) -> bool:
@@ -21,18 +25,28 @@ def _suits_sat(model: Model) -> bool:
 
 class Auto(Backend):
     def start(self, task: Task) -> Run:
-        methods, suits_sat = Methods(task), _suits_sat(task.model)
+        cover, suits_sat = Methods(task), _suits_sat(task.model)
 
         def sat_share() -> float:
-            if methods.search.total > 20 * (sat.total + 1):
+            """Against 1 for the whole cover engine."""
+            sat_rate = (sat.total + 1) / (sat.spent + _HEAD_START)
+            cover_rate = cover.search.total / (cover.search.spent + _HEAD_START)
+            if cover_rate > 5 * sat_rate or (task.goal is Goal.LIST and cover.search.total > _MANY):
                 return 0.0
-            if suits_sat or task.goal is Goal.FIRST or methods.search_time_left > 1000:
-                return 3.0 if suits_sat else 1.0
-            return 0.05
+            if task.goal is Goal.COUNT and cover.solutions_expected > 100 * _MANY:
+                return 0.0
+            if suits_sat or not machine.is_compiled():
+                return 3.0
+            is_hopeless = task.goal is Goal.FIRST or cover.search_time_left > _HOPELESS_SECONDS
+            return 1.0 if is_hopeless else 0.04
 
-        sat = Contender(lambda: SatRun(task), sat_share, delay=0.1)
+        # SAT waits for about as long as it would take to load its clauses.
+        delay = _HEAD_START + _LOADING_SECONDS * len(task.model.counts.weights)
+        sat = Contender(lambda: SatRun(task), sat_share, delay)
         if suits_sat or not machine.is_compiled():
             sat.delay = 0.0
-            for contender in methods.contenders:
-                contender.delay += 0.1 if machine.is_compiled() else _UNCOMPILED_DELAY
-        return Race(task, [*methods.contenders, sat])
+            for contender in cover.contenders:
+                contender.delay += 2 * delay if machine.is_compiled() else _UNCOMPILED_HEAD_START
+        elif task.goal is Goal.FIRST and task.jobs > 1:
+            sat = Contender(lambda: BackgroundSatRun(task), delay=delay, in_background=True)
+        return Race(task, [*cover.contenders, sat])

@@ -12,13 +12,15 @@ from puzzlec.backends.protocol import NOTHING, Goal, Run, Task
 from puzzlec.compiler.ragged import Ragged, ints
 
 _SHORTEST_TURN = 0.01
+_LONGEST_TURN_BESIDE_ANOTHER = 0.05
 
 
-@dataclass
+@dataclass(eq=False)
 class Contender:
     start: Callable[[], Run | None]  # None while it is not ready
     share: Callable[[], float] = lambda: 1.0  # of the time; at 0 it is dropped for good
     delay: float = 0.0  # how long the others get before it starts
+    in_background: bool = False  # it has a core of its own, and its turns only collect results
     run: Run | None = None
     spent: float = 0.0
 
@@ -39,30 +41,41 @@ class Race:
     def advance(self, seconds: float) -> Ragged:
         deadline = perf_counter() + seconds
         while True:
-            contender, started = self._next(), perf_counter()
-            turn = deadline - started
+            *background, foreground = self._next()
+            turn = max(deadline - perf_counter(), 0.001)
             if len(self.contenders) > 1:
-                turn = min(turn, max(_SHORTEST_TURN, contender.spent / 2))
-            contender.run = run = contender.run or contender.start()
-            solutions = run.advance(max(turn, 0.001)) if run else NOTHING
-            if run:
-                contender.spent += perf_counter() - started
-                self._spent += perf_counter() - started
-                self.finished = run.finished
-                self.total = run.total if run.finished else max(self.total, run.total)
-            if self.finished or len(solutions) or perf_counter() >= deadline:
-                return self._unlisted(solutions)
+                turn = min(turn, max(_SHORTEST_TURN, foreground.spent / 2))
+                turn = min(turn, _LONGEST_TURN_BESIDE_ANOTHER) if background else turn
+            for contender in (*background, foreground):
+                solutions = self._turn(contender, turn)
+                if self.finished or len(solutions):
+                    return self._unlisted(solutions)
+            if perf_counter() >= deadline:
+                return NOTHING
 
-    def _next(self) -> Contender:
-        shares = [contender.share() for contender in self.contenders]
-        for contender, share in list(zip(self.contenders, shares)):
-            if not share and contender.run:
-                contender.run.close()
-        racing = [(contender, share) for contender, share in zip(self.contenders, shares) if share]
-        self.contenders = [contender for contender, _ in racing]
-        soonest = min(contender.delay for contender in self.contenders)
-        due = [pair for pair in racing if pair[0].delay <= max(self._spent, soonest)]
-        return min(due, key=lambda pair: (pair[0].spent + _SHORTEST_TURN) / pair[1])[0]
+    def _turn(self, contender: Contender, seconds: float) -> Ragged:
+        started = perf_counter()
+        contender.run = run = contender.run or contender.start()
+        if run is None:
+            return NOTHING
+        solutions = run.advance(seconds)
+        contender.spent += perf_counter() - started
+        self._spent += perf_counter() - started
+        self.finished = run.finished
+        self.total = run.total if run.finished else max(self.total, run.total)
+        return solutions
+
+    def _next(self) -> list[Contender]:
+        """Those in the background, and then the one that is furthest behind its share."""
+        now = max(self._spent, min(c.delay for c in self.contenders if not c.in_background))
+        shares = {c: c.share() for c in self.contenders if c.delay <= now}
+        if dropped := [contender for contender, share in shares.items() if not share]:
+            self.contenders = [c for c in self.contenders if c not in dropped]
+            _close(dropped)
+            return self._next()
+        foreground = (c for c in shares if not c.in_background)
+        behind = min(foreground, key=lambda c: (c.spent + _SHORTEST_TURN) / shares[c])
+        return [*(c for c in shares if c.in_background), behind]
 
     def _unlisted(self, solutions: Ragged) -> Ragged:
         """While several methods list solutions, each solution is passed on only the first time."""
@@ -79,6 +92,10 @@ class Race:
         return solutions.take(ints(new))
 
     def close(self) -> None:
-        for contender in self.contenders:
-            if contender.run:
-                contender.run.close()
+        _close(self.contenders)
+
+
+def _close(contenders: Sequence[Contender]) -> None:
+    for contender in contenders:
+        if contender.run:
+            contender.run.close()

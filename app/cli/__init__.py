@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from pkgutil import resolve_name
@@ -65,4 +66,9 @@ def main() -> None:
     # NumPy's BLAS is never used, and starting its threads takes longer than a small search.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.set_int_max_str_digits(0)
-    puzzlec(prog_name="puzzlec")
+    # Compiling makes many objects and few cycles, and the last collection would free nothing useful.
+    gc.set_threshold(200_000)
+    try:
+        puzzlec(prog_name="puzzlec")
+    finally:
+        gc.freeze()

@@ -35,7 +35,8 @@ class FirstCover:
         self._worker, self._orders = Worker(tabulate(matrix)), orders
         self._random = np.random.default_rng(seed)
         self._unit = SHORTEST_RUN + 200 * len(matrix.items.values)
-        self._runs = self._work_left = self._nodes_left = 0
+        self._runs = int(seed != 0)
+        self._work_left = self._nodes_left = 0
         self._part = Part()
 
     def advance(self, seconds: float) -> Ragged:
@@ -62,7 +63,7 @@ class FirstCover:
         return [ints(), gentle, ints(), strict]
 
     def _restart(self) -> None:
-        """The first run is a plain search. Then each length of run is tried with every rule."""
+        """Seed 0 starts with a plain search. Then each length of run is tried with every rule."""
         length = 1
         if self._runs:
             turn, rule = divmod(self._runs - 1, len(self._rules))

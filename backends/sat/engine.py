@@ -23,6 +23,8 @@ from puzzlec.grammar.diagnostics import error
 # of its own, which can be killed.
 _MOST_CLAUSES_IN_PROCESS = 250_000
 
+_LONGEST_UNATTENDED = 2.0  # seconds; after each slice it would notice that the caller has died
+
 Reply = tuple[list[list[int]], bool]
 
 
@@ -75,17 +77,13 @@ class SatRun:
 
         return step
 
-    def begin(self, seconds: float) -> None:
-        """Starts a slice without waiting for it."""
-        if self._pending is None and not self.finished:
-            self._pending = self._thread.submit(lambda: self._step(seconds))
-
     def advance(self, seconds: float) -> Ragged:
-        self.begin(seconds)
-        return self.collect(seconds + 0.1)
+        return self._await(seconds, patience=seconds + 0.1)
 
-    def collect(self, patience: float) -> Ragged:
-        if self._pending is None or not wait([self._pending], patience).done:
+    def _await(self, seconds: float, patience: float) -> Ragged:
+        """Starts a slice unless one is under way, and waits a while for its end."""
+        self._pending = self._pending or self._thread.submit(lambda: self._step(seconds))
+        if not wait([self._pending], patience).done:
             return NOTHING
         try:
             (models, self.finished), self._pending = self._pending.result(), None
@@ -105,6 +103,16 @@ class SatRun:
         if self._process:
             with suppress(OSError, ValueError):
                 self._process.communicate()
+
+
+class BackgroundSatRun(SatRun):
+    """Works on in its own process while the caller does something else."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task, apart=True)
+
+    def advance(self, seconds: float) -> Ragged:
+        return self._await(_LONGEST_UNATTENDED, patience=0)
 
 
 class SatEngine(Backend):

@@ -35,7 +35,7 @@ class Session:
             add(flat[start:end])
         if self.shown:  # a model stops at the last variable that the solver has seen
             add([self.shown[-1], -self.shown[-1]])
-        self.conflicts = 200
+        self.conflicts = 100
         self.found = 0
 
     def step(self, seconds: float) -> tuple[list[list[int]], bool]:
@@ -59,7 +59,7 @@ class Session:
                     return models, True
                 self.solver.add_clause([-value for value in model])
             else:
-                growth = min(2.0, _LONGEST_CALL / (perf_counter() - started))
+                growth = min(2.0, min(seconds, _LONGEST_CALL) / (perf_counter() - started))
                 self.conflicts = max(50, int(self.conflicts * growth))
             if perf_counter() >= deadline:
                 break

@@ -1,0 +1,87 @@
+"""A Model in the form that the cover engine's methods take."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from puzzlec.backends.covering import covering
+from puzzlec.backends.matrix import Matrix
+from puzzlec.compiler.model import TRUE, Model
+from puzzlec.compiler.ragged import Ints, Ragged
+
+_SMALLEST_HUB = 3
+
+
+class Prepared:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.covering = covering(model, mirror_lower_bounds=True)
+        self.matrix, self._origins = _with_hubs(self.covering.matrix, self.covering.origins)
+
+    def literals(self, covers: Ragged) -> Ragged:
+        literals = covers.holding(self.covering.literals[covers.values])
+        return literals.where(literals.values > TRUE)
+
+    @cached_property
+    def orders(self) -> list[Ints]:
+        items = np.flatnonzero(self.matrix.primary)
+        items = items[np.argsort(self._origins[items])]
+        known = self._origins[items]
+        return [items[np.searchsorted(known, o[np.isin(o, known)])] for o in self.model.orders]
+
+    @cached_property
+    def symmetries(self) -> Ints:
+        """On options. If the passes treated a fact and its image unalike, there are none."""
+        model, size = self.model, self.matrix.option_count
+        identity = np.arange(size)[None]
+        if model.symmetries is None or len(model.symmetries) == 1:
+            return identity
+        options = np.full(model.literal_count, -1)
+        options[self.covering.literals] = np.arange(size)
+        options[: TRUE + 1] = -1
+        own = options[model.facts]
+        live = own >= 0
+        images = own[model.symmetries[:, live]]
+        table = np.full((len(images), size), -1)
+        table[:, own[live]] = images
+        if (images < 0).any() or (table[:, own[live]] != images).any():
+            return identity
+        return np.array(list({row.tobytes(): row for row in table}.values()))
+
+
+def _with_hubs(matrix: Matrix, origins: Ints) -> tuple[Matrix, Ints]:
+    """Gathers the many two-option conflicts of one option into one item of two colours."""
+    items = matrix.items
+    is_pair = (
+        (items.lengths == 2)
+        & (matrix.low == 0)
+        & (items.sums(matrix.colours + matrix.weights) == 2)
+    )
+    pairs = np.flatnonzero(is_pair)
+    ends = items.take(pairs).values.reshape(-1, 2)
+    degrees = np.bincount(ends.ravel(), minlength=matrix.option_count)
+    swap = degrees[ends[:, 0]] < degrees[ends[:, 1]]
+    hubs, spokes = np.where(swap[:, None], ends[:, ::-1], ends).T
+    gathered = np.bincount(hubs, minlength=matrix.option_count)[hubs] >= _SMALLEST_HUB
+    if not gathered.any():
+        return matrix, origins
+    size = matrix.option_count
+    centres, rows = np.unique(hubs[gathered], return_inverse=True)
+    keys = np.concatenate(
+        [rows * size + spokes[gathered], np.arange(len(centres)) * size + centres]
+    )
+    rows, options = np.divmod(np.unique(keys), size)
+    kept = np.setdiff1d(np.arange(len(items)), pairs[gathered])
+    entries, none = items.entries(kept).values, np.zeros_like(centres)
+    merged = Matrix(
+        option_count=size,
+        items=Ragged.joined([items.take(kept), Ragged.grouped(rows, options, len(centres))]),
+        weights=np.concatenate([matrix.weights[entries], np.ones_like(options)]),
+        colours=np.concatenate([matrix.colours[entries], 1 + (options == centres[rows])]),
+        low=np.concatenate([matrix.low[kept], none]),
+        high=np.concatenate([matrix.high[kept], none + 1]),
+        deferred=np.concatenate([matrix.deferred[kept], none > 0]),
+    )
+    return merged, np.concatenate([origins[kept], none - 1])

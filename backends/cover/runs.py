@@ -1,0 +1,100 @@
+"""Each of the cover engine's methods as a Run, which speaks in a Model's literals."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from time import perf_counter
+
+from puzzlec.backends.cover.estimate import Estimate, estimate
+from puzzlec.backends.cover.frontier import Frontier
+from puzzlec.backends.cover.prepared import Prepared
+from puzzlec.backends.cover.restarts import FirstCover
+from puzzlec.backends.cover.search import Search
+from puzzlec.backends.protocol import NOTHING, Goal, Task
+from puzzlec.compiler.ragged import Ragged
+from puzzlec.grammar import limits
+
+_FORECAST_SECONDS = 0.004
+_TELLING_PROGRESS = 0.005
+
+
+class SearchRun:
+    def __init__(self, prepared: Prepared, task: Task) -> None:
+        self.prepared, self.goal = prepared, task.goal
+        listing = task.goal is not Goal.COUNT
+        self.search = Search(
+            prepared.matrix, prepared.symmetries, task.jobs, listing, orders=prepared.orders
+        )
+        self.finished = False
+        self.total = 0
+        self._jobs = task.jobs
+        self._searched = 0.0  # seconds, without the planning
+
+    @cached_property
+    def _forecast(self) -> Estimate:
+        prepared = self.prepared
+        return estimate(prepared.matrix, prepared.symmetries, _FORECAST_SECONDS, prepared.orders)
+
+    @property
+    def _done(self) -> float:
+        return self.search.progress if self.search.planned else 0.0
+
+    @property
+    def time_left(self) -> float:
+        """A rough forecast, in seconds."""
+        if (done := self._done) > _TELLING_PROGRESS:
+            return self._searched * (1 - done) / done
+        return max(self._forecast.seconds / self._jobs, self._searched / _TELLING_PROGRESS)
+
+    @property
+    def solutions_expected(self) -> float:
+        done = self._done
+        return self.total / done if done > _TELLING_PROGRESS else self._forecast.solutions
+
+    def advance(self, seconds: float) -> Ragged:
+        started, was_planned = perf_counter(), self.search.planned
+        covers = self.search.advance(seconds)
+        self._searched += (perf_counter() - started) * was_planned
+        self.total = self.search.total
+        self.finished = self.search.finished or (self.goal is Goal.FIRST and len(covers) > 0)
+        return self.prepared.literals(covers)
+
+    def close(self) -> None:
+        self.search.close()
+
+
+class RestartRun:
+    """For a listing it finds cover after cover, with repeats, and so can only finish on none."""
+
+    def __init__(self, prepared: Prepared, goal: Goal) -> None:
+        self.prepared, self.goal = prepared, goal
+        self.finished = False
+        self.total = self._seed = 0
+        self._restarts: FirstCover | None = None
+
+    def advance(self, seconds: float) -> Ragged:
+        prepared = self.prepared
+        restarts = self._restarts or FirstCover(prepared.matrix, self._seed, prepared.orders)
+        covers = restarts.advance(seconds)
+        self.finished = restarts.finished and (self.goal is Goal.FIRST or not len(covers))
+        self.total = max(self.total, len(covers))
+        self._restarts, self._seed = None if len(covers) else restarts, self._seed + len(covers)
+        return prepared.literals(covers)
+
+    def close(self) -> None:
+        self._restarts = None
+
+
+class FrontierRun:
+    def __init__(self, prepared: Prepared) -> None:
+        self.frontier = Frontier(prepared.matrix, prepared.orders, limits.MEMORY.value << 20)
+        self.finished = False
+        self.total = 0
+
+    def advance(self, seconds: float) -> Ragged:
+        self.frontier.advance(seconds)
+        self.finished, self.total = self.frontier.finished, self.frontier.total
+        return NOTHING
+
+    def close(self) -> None:
+        pass
