@@ -76,9 +76,9 @@ def _setting(repeat: int) -> str:
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
-    default=120,
+    default=180,
     show_default=True,
-    help="Seconds allowed for each run of each contender.",
+    help="Seconds allowed for each run of each contender. Some rows allow fewer.",
 )
 @click.option("--peer", multiple=True, metavar="NAME=PATH", help=f"One of {', '.join(BINARIES)}.")
 @click.option(

@@ -1,6 +1,7 @@
 """Writes a puzzle in the forms that the peers read. None of this is timed."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 import puzzlec
 from bench.direct_models import RULES
 from bench.instances import Instance
+from bench.workers.exact_cover import read_dlx
 from puzzlec.compiler.puzzle import Placed
+from puzzlec.solving.problems import SpecProblem
 
 
 def _load(instance: Instance, folder: Path) -> puzzlec.Puzzle:
@@ -27,36 +30,27 @@ def plain_dlx(instance: Instance, folder: Path) -> Path:
     return path
 
 
-def restricted_dlx(instance: Instance, folder: Path) -> Path:
+def restricted_dlx(instance: Instance, folder: Path, item: str) -> Path:
     """The plain export with the usual hand symmetry break.
 
-    The options of one primary item are cut to one of each orbit, under the symmetries that keep
-    that item. The item is the one that keeps the fewest options among those with most symmetry,
-    such as the X pentomino or the centre of a cube, and the most central of any that tie.
+    The options of one item are cut to one of each orbit, under the symmetries that keep that item.
     """
     path = folder / "restricted.dlx"
     if path.exists():
         return path
     puzzle = _load(instance, folder)
-    export = puzzle.compile("dlx")
-    header, *options = (line for line in str(export).splitlines() if not line.startswith("|"))
+    header, options = read_dlx(plain_dlx(instance, folder))
     group = puzzle.problem.symmetry.keeping
     if len(options) != group.shape[1]:
         raise ValueError("the export does not have exactly one option for each placement")
     holders: dict[str, list[int]] = {}
     for number, option in enumerate(options):
-        for item in option.split():
-            holders.setdefault(item, []).append(number)
+        for name in option.split():
+            holders.setdefault(name, []).append(number)
     _check_symmetries(group, list(holders.values()))
-    choices = []
-    for item in header.partition("|")[0].split():
-        own = np.array(holders[item])
-        keeping = group[np.isin(group[:, own], own).all(axis=1)]
-        dropped = own[keeping[:, own].min(axis=0) != own]
-        choices.append((-len(keeping), len(own) - len(dropped), dropped))
-    best = min(choice[:2] for choice in choices)
-    tied = [dropped for *rank, dropped in choices if tuple(rank) == best]
-    banned = set(tied[len(tied) // 4].tolist())
+    own = np.array(holders[item])
+    keeping = group[np.isin(group[:, own], own).all(axis=1)]
+    banned = set(own[keeping[:, own].min(axis=0) != own].tolist())
     kept = (option for number, option in enumerate(options) if number not in banned)
     path.write_text("\n".join([header, *kept, ""]))
     return path
@@ -71,6 +65,14 @@ def _check_symmetries(group: np.ndarray, holders: list[list[int]]) -> None:
 
 def cover_count(path: Path) -> int:
     return puzzlec.load(path).count(distinct=False, jobs=1).total
+
+
+def rotation_class_count(instance: Instance, folder: Path) -> int:
+    """Of solutions up to rotations in space, which can turn a flat board over."""
+    puzzle = _load(instance, folder)
+    if puzzle.definition.board.grid.dimension == 3:
+        puzzle = puzzlec.Puzzle(SpecProblem(replace(puzzle.definition, symmetries="rotations")))
+    return puzzle.count(jobs=1).distinct
 
 
 def polycube_file(instance: Instance, folder: Path) -> Path:

@@ -55,23 +55,29 @@ def general_solver(name: str, instance: Instance, rules: str) -> Contender:
 
 
 def knuth(
-    program: str, instance: Instance, preprocess: bool = False, break_symmetry: bool = False
+    program: str, instance: Instance, preprocess: bool = False, restrict: str | None = None
 ) -> Contender:
-    """A restricted file may keep several solutions of a class, so puzzlec counts that file too."""
+    """`restrict` names the item by which to break symmetry.
+
+    That may leave several solutions of a class, so the count is checked on the restricted file.
+    """
 
     def run(bench: Bench) -> Outcome:
         solver, stages = bench.binary(program), []
         preprocessor = bench.binary("dlx-pre") if preprocess else None
-        write = peer_inputs.restricted_dlx if break_symmetry else peer_inputs.plain_dlx
-        path = original = write(instance, bench.folder)
+        path = original = (
+            peer_inputs.restricted_dlx(instance, bench.folder, restrict)
+            if restrict
+            else peer_inputs.plain_dlx(instance, bench.folder)
+        )
         if preprocessor:
             stages.append(bench.run([preprocessor], stdin=original))
             path = bench.folder / "preprocessed.dlx"
             path.write_text(stages[0].stdout)
         stages.append(bench.run([solver], stdin=path))
         count = int(_reported(r"Altogether (\d+) solution", stages[-1].stderr)[1])
-        key = "restricted covers" if break_symmetry else "total"
-        if break_symmetry and key not in bench.expected:
+        key = "restricted covers" if restrict else "total"
+        if restrict and key not in bench.expected:
             bench.expected[key] = peer_inputs.cover_count(original)
         seconds = sum(stage.seconds for stage in stages)
         peak_bytes = max(stage.peak_bytes for stage in stages)
@@ -81,13 +87,18 @@ def knuth(
 
 
 def polycube(instance: Instance, flags: str) -> Contender:
+    """It breaks rotations alone, so it finds both of two mirror images in a solid box."""
+
     def run(bench: Bench) -> Outcome:
         program = bench.binary("polycube")
         path = peer_inputs.polycube_file(instance, bench.folder)
         finished = bench.run([program, "-i", "-q", *flags.split(), "--", path])
         count = int(_reported(r"^SOLUTIONS=(\d+)", finished.stdout)[1])
         seconds = float(_reported(r"^\s*solve-algo\s*:\s*([\d.]+)", finished.stdout)[1])
-        return finished.outcome({"distinct": count}, seconds)
+        key = "rotation classes"
+        if key not in bench.expected:
+            bench.expected[key] = peer_inputs.rotation_class_count(instance, bench.folder)
+        return finished.outcome({key: count}, seconds)
 
     return run
 

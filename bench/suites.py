@@ -19,10 +19,11 @@ def _polycube(instance: Instance, flags: str) -> dict[str, Contender]:
     return {f"polycube {flags}": peers.polycube(instance, flags)}
 
 
-def _ssxcc(instance: Instance) -> dict[str, Contender]:
+def _ssxcc(instance: Instance, item: str) -> dict[str, Contender]:
+    """The item that breaks the symmetry can halve SSXCC's time, so each row names a good one."""
     return {
-        "SSXCC": peers.knuth("ssxcc", instance, break_symmetry=True),
-        "DLX-PRE, SSXCC": peers.knuth("ssxcc", instance, preprocess=True, break_symmetry=True),
+        "SSXCC": peers.knuth("ssxcc", instance, restrict=item),
+        "DLX-PRE, SSXCC": peers.knuth("ssxcc", instance, preprocess=True, restrict=item),
     }
 
 
@@ -31,9 +32,13 @@ def _classes(instance: Instance) -> dict[str, Contender]:
     return {"puzzlec": product.search(instance, "distinct")}
 
 
-def _solid(name: str, instance: Instance, polycube_flags: str | None) -> Row:
+def _solid(name: str, instance: Instance, item: str, polycube_flags: str | None) -> Row:
     polycube = _polycube(instance, polycube_flags) if polycube_flags else {}
-    return Row(name, _classes(instance) | polycube | _ssxcc(instance), "process")
+    return Row(name, _classes(instance) | polycube | _ssxcc(instance, item), "process")
+
+
+def _against_ssxcc(name: str, instance: Instance, item: str) -> Row:
+    return Row(name, _classes(instance) | _ssxcc(instance, item))
 
 
 def _plain_count(instance: Instance) -> dict[str, Contender]:
@@ -52,7 +57,8 @@ def _memoised(name: str) -> Row:
         "DLX6 without MRV": peers.knuth("dlx6-nomrv", instance),
         "dxz": peers.cover_package("dxz", instance, count_bits=32),
     }
-    return Row(name, contenders)
+    # These peers' tables grow by hundreds of megabytes a second.
+    return Row(name, contenders, longest_wait=30)
 
 
 def _first(name: str, instance: Instance, rules: str) -> Row:
@@ -92,9 +98,10 @@ SUITES: dict[str, list[Row]] = {
         Row("plain-6x10", _plain_count(PENTOMINOES) | {"miniexact": peers.miniexact(PENTOMINOES)})
     ],
     "peers": [
-        _solid("bedlam", BEDLAM, "-r -V -m9 -e7 -b4"),
-        _solid("solid-3x4x5", SOLID, "-r -V -F -m8 -e6 -b4"),
-        _solid("y-5x5x5", Y_CUBE, None),  # polycube breaks symmetry only with a unique piece
+        _solid("bedlam", BEDLAM, "B", "-r -V -m9 -e7 -b4"),
+        _solid("solid-3x4x5", SOLID, "X", "-r -V -F -m8 -e6 -b4"),
+        # polycube breaks symmetry only with a unique piece. SSXCC does so at the centre cell.
+        _solid("y-5x5x5", Y_CUBE, "l2r2c2", None),
         Row(
             "pentominoes-6x10",
             _classes(PENTOMINOES)
@@ -102,23 +109,19 @@ SUITES: dict[str, list[Row]] = {
             | _polycube(PENTOMINOES, "-r -V -b11"),
         ),
         Row("one-sided-3x30", _classes(ONE_SIDED) | _polycube(ONE_SIDED, "-r -V -b17")),
-        *(
-            Row(name, _classes(instance) | _ssxcc(instance))
-            for name, instance in {
-                "hexiamonds": Instance("hexiamonds"),
-                "tetrasticks": Instance("tetrasticks", {"omit": "L"}),
-                "queens-14": Instance("queens", {"n": 14}),
-            }.items()
-        ),
-        Row("plain-2x5x6", _plain_count(Instance("solid-2x5x6")), "process"),
+        _against_ssxcc("hexiamonds", Instance("hexiamonds"), "P"),
+        _against_ssxcc("tetrasticks", Instance("tetrasticks", {"omit": "L"}), "Z"),
+        _against_ssxcc("queens-14", Instance("queens", {"n": 14}), "i6"),  # a middle row
+        Row("plain-3x4x5", _plain_count(SOLID), "process"),
         *map(_memoised, ["y-15x15", "dominoes-16x16", "tetrominoes-8x8"]),
         _first("hexominoes", HEXOMINOES, "packing"),
         _first("tatami-60", Instance("tatami", {"n": 60}), "tatami"),
         _first("battleships", Instance(instances.battleships), "battleships"),
         _first("queens-100", Instance("queens", {"n": 100}), "queens"),
-        _first("mutilated-12", Instance("mutilated", {"n": 12}), "tiling"),  # the peers' largest
+        # On a larger board the peers would time out, and the limit would decide the mean.
+        _first("mutilated-12", Instance("mutilated", {"n": 12}), "tiling"),
         _two_cores("bedlam", BEDLAM),
-        _two_cores("queens-16", Instance("queens", {"n": 16})),
+        _two_cores("queens-17", Instance("queens", {"n": 17})),
     ],
     "logic": [
         _logic("sudoku-25", Instance(instances.sudoku)),
@@ -147,7 +150,7 @@ SUITES: dict[str, list[Row]] = {
         ),
     ],
     "auto": [
-        _auto("holed-square", "list"),
+        _auto("notched-square", "list"),
         _auto("lonely-tetrominoes", "count"),
         _auto("trihex-hexagon", "count"),
         _auto("diamond-hexagon", "count"),

@@ -8,6 +8,12 @@ from bench.workers.timing import reply, request, timed
 Counter = Callable[[], int]
 
 
+def read_dlx(path: Path) -> tuple[str, list[str]]:
+    """The line of items, and the lines of options."""
+    header, *options = (line for line in path.read_text().splitlines() if not line.startswith("|"))
+    return header, options
+
+
 def pyxcc_counter(primary: list[str], secondary: list[str], options: list[list[str]]) -> Counter:
     import pyxcc
 
@@ -34,8 +40,7 @@ def dxz_counter(primary: list[str], secondary: list[str], options: list[list[str
 
 def main() -> None:
     job = request()
-    lines = Path(job["path"]).read_text().splitlines()
-    header, *options = (line for line in lines if not line.startswith("|"))
+    header, options = read_dlx(Path(job["path"]))
     primary, _, secondary = header.partition("|")
     counter = {"pyxcc": pyxcc_counter, "dxz": dxz_counter}[job["peer"]]
     count, seconds = timed(counter(primary.split(), secondary.split(), [*map(str.split, options)]))
