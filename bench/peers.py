@@ -1,7 +1,6 @@
 """The other solvers as contenders. One that reports no search time is given its whole time."""
 
 import re
-from dataclasses import replace
 from importlib.util import find_spec
 
 from bench import peer_inputs
@@ -36,11 +35,11 @@ def miniexact(instance: Instance) -> Contender:
     return run
 
 
-def cover_package(package: str, instance: Instance, count_bits: int | None = None) -> Contender:
+def cover_package(package: str, instance: Instance) -> Contender:
     def run(bench: Bench) -> Outcome:
         _require(package)
         path = peer_inputs.plain_dlx(instance, bench.folder)
-        return replace(bench.worker("exact_cover", peer=package, path=path), count_bits=count_bits)
+        return bench.worker("exact_cover", peer=package, path=path)
 
     return run
 

@@ -55,7 +55,7 @@ def _memoised(name: str) -> Row:
         "DLX-PRE, DLX6": peers.knuth("dlx6", instance, preprocess=True),
         "DLX-PRE, DLX6 without MRV": peers.knuth("dlx6-nomrv", instance, preprocess=True),
         "DLX6 without MRV": peers.knuth("dlx6-nomrv", instance),
-        "dxz": peers.cover_package("dxz", instance, count_bits=32),
+        "dxz": peers.cover_package("dxz", instance),
     }
     # These peers' tables grow by hundreds of megabytes a second.
     return Row(name, contenders, longest_wait=30)
