@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from puzzlec.backends.cover import machine
 from puzzlec.backends.cover.engine import Methods
 from puzzlec.backends.protocol import Backend, Goal, Run, Task
@@ -18,14 +20,16 @@ _LOADING_SECONDS = 1e-6  # for each entry of the Model
 
 def _suits_sat(model: Model) -> bool:
     """Whether it is more a formula than a packing."""
-    counts = model.counts
-    plain = counts.exclusive & counts.positive
-    return bool(counts.literals.lengths[~plain].sum() > counts.literals.lengths[plain].sum() / 2)
+    lengths, positive = model.counts.literals.lengths, model.counts.positive
+    return bool(lengths[~positive].sum() > lengths[positive].sum() / 2)
 
 
 class Auto(Backend):
     def start(self, task: Task) -> Run:
-        cover, suits_sat = Methods(task), _suits_sat(task.model)
+        suits_sat = _suits_sat(task.model)
+        sat_first = suits_sat or not machine.is_compiled()
+        side_by_side = task.goal is Goal.FIRST and task.jobs > 1 and not sat_first
+        cover = Methods(replace(task, jobs=task.jobs - side_by_side))
 
         def sat_share() -> float:
             """Against 1 for the whole cover engine."""
@@ -43,10 +47,10 @@ class Auto(Backend):
         # SAT waits for about as long as it would take to load its clauses.
         delay = _HEAD_START + _LOADING_SECONDS * len(task.model.counts.weights)
         sat = Contender(lambda: SatRun(task), sat_share, delay)
-        if suits_sat or not machine.is_compiled():
+        if sat_first:
             sat.delay = 0.0
             for contender in cover.contenders:
                 contender.delay += 2 * delay if machine.is_compiled() else _UNCOMPILED_HEAD_START
-        elif task.goal is Goal.FIRST and task.jobs > 1:
+        elif side_by_side:
             sat = Contender(lambda: BackgroundSatRun(task), delay=delay, in_background=True)
         return Race(task, [*cover.contenders, sat])

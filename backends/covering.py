@@ -14,7 +14,7 @@ from puzzlec.backends.matrix import Matrix
 from puzzlec.compiler.groups import HOMELESS, Groups
 from puzzlec.compiler.model import FALSE, NO_ORIGIN, TRUE, Cost, Counts, Model
 from puzzlec.compiler.passes.tidying import substituted, tidy
-from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints
+from puzzlec.compiler.ragged import Bools, Ints, Ragged, distinct, ints
 from puzzlec.grammar import limits
 
 _MOST_HOMES_TO_MIRROR = 32
@@ -73,7 +73,7 @@ def _housed(model: Model) -> Model:
     # An at-most-one row becomes a home by gaining an option for "none of these".
     optional = Groups(counts, counts.exclusive & counts.positive & (counts.low == 0), size)
     hosts = optional.homes[homeless[is_fact[homeless] & ~is_fact[homeless + 1]]]
-    hosts = np.unique(hosts[hosts != HOMELESS])
+    hosts = distinct(hosts[hosts != HOMELESS])
     # Any other variable gains its opposite, as does one whose opposite is a fact.
     needs_opposite = is_fact[1::2].copy()
     needs_opposite[homeless >> 1] = True
@@ -107,7 +107,7 @@ def _without_negation(model: Model, mirror_lower_bounds: bool) -> Model:
     counts, groups = model.counts, _primary_groups(model)
     rows = counts.literals
     homes = groups.homes[rows.values & ~TRUE]
-    pairs = np.unique(rows.owners * len(counts) + homes)
+    pairs = distinct(rows.owners * len(counts) + homes)
     home_counts = np.bincount(pairs // max(len(counts), 1), minlength=len(counts))
     is_primary = counts.exclusive & (counts.low == 1)
     is_clause = counts.unweighted & (counts.low == 1) & (counts.high == counts.totals)

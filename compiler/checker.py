@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from typing import Any
 
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.geometry.grids import Cell, Turn, Vector
-from puzzlec.compiler.geometry.pieces import traded_names
+from puzzlec.compiler.geometry.grids import Cell, Turn, Vector, minus, plus
+from puzzlec.compiler.geometry.pieces import Orientation, traded_names
 from puzzlec.compiler.geometry.shapes import connected_parts
 from puzzlec.compiler.puzzle import Arrangement, Placed, Puzzle
 from puzzlec.grammar.diagnostics import Diagnostic
@@ -39,10 +39,12 @@ class Checker:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.stock = {piece.name: piece for piece in puzzle.pieces}
+        self.pose = cache(self._pose)
         self.fits = cache(self._fits)
         self.touches = cache(self._touches)
         self.rim = cache(self._rim)
         self.points = cache(self._points)
+        self.pose_points = cache(self._pose_points)
         self.extreme = cache(self._extreme)
         if puzzle.board:
             self.board, self.grid = puzzle.board, puzzle.board.grid
@@ -95,12 +97,17 @@ class Checker:
                     if above and above == below != placed:
                         yield f"{placed.name} crosses {above.name}"
 
+    def _pose(self, placed: Placed) -> tuple[Orientation, Vector]:
+        """How a piece lies, and how far it is moved."""
+        sites = list(map(self.grid.site, placed.cells))
+        orientation = self.grid.normalised(sites)
+        return orientation, minus(min(sites), orientation[0])
+
     def _fits(self, placed: Placed) -> bool:
         return (
             placed.name in self.stock
             and self.board.region.cells.issuperset(placed.cells)
-            and self.grid.normalised(map(self.grid.site, placed.cells))
-            in self.stock[placed.name].orientations
+            and self.pose(placed)[0] in self.stock[placed.name].orientations
         )
 
     def _rim(self, placed: Placed, by_point: bool) -> frozenset[Cell]:
@@ -123,8 +130,12 @@ class Checker:
 
     def _points(self, placed: Placed, corners: bool) -> list[Vector]:
         """The grid points that a piece has, or only its convex corners."""
+        orientation, shift = self.pose(placed)
+        return [plus(point, shift) for point in self.pose_points(orientation, corners)]
+
+    def _pose_points(self, orientation: Orientation, corners: bool) -> list[Vector]:
         around = defaultdict(list)
-        for cell in placed.cells:
+        for cell in map(self.grid.cell, orientation):
             for point in self.grid.points(cell):
                 around[point].append(cell)
         return [
@@ -148,6 +159,10 @@ class _Judge:
     @cached_property
     def owner(self) -> dict[Cell, Placed]:
         return {cell: placed for placed in self.pieces for cell in placed.cells}
+
+    @cached_property
+    def occupied(self) -> frozenset[Cell]:
+        return frozenset(self.owner)
 
     def value(self, term: t.Operand) -> Any:
         if isinstance(term, t.Variable):
@@ -213,6 +228,8 @@ class _Judge:
                 return self.bound[copy] == self.bound[other]
             case t.Filled(cell):
                 return cell in self.owner
+            case t.Covered(cells):
+                return len(self.occupied & cells)
             case t.NoMeeting(count, corners):
                 points = (self.checker.points(placed, corners) for placed in self.pieces)
                 return all(n < count for n in Counter(p for own in points for p in own).values())

@@ -53,11 +53,16 @@ class Facts:
         assert self.puzzle.board
         return Placements.on(self.puzzle.board, self.puzzle.pieces)
 
+    @cached_property
+    def _piece_starts(self) -> list[int]:
+        return [int(start) for start in self.placements.by_piece.starts]
+
     def _placed(self, fact: int) -> Placed:
-        placements = self.placements
-        name = placements.pieces[placements.by_piece.owners[fact]].name
-        cells = placements.board.cells
-        return Placed(name, tuple(cells[cell] for cell in placements.cells[fact].tolist()))
+        placements, number = self.placements, bisect_right(self._piece_starts, fact) - 1
+        row = placements.tables[number][fact - self._piece_starts[number]].tolist()
+        return Placed(
+            placements.pieces[number].name, tuple(map(placements.board.cells.__getitem__, row))
+        )
 
     def _variable(self, fact: int) -> tuple[Variable, int]:
         number = bisect_right(self._starts, fact) - 1

@@ -58,6 +58,10 @@ class _Mover:
         self.puzzle, self.board = invariance.puzzle, invariance.board
         self.twins = traded_names(self.board.grid, self.puzzle.pieces, motion.turn)
         self.variables = self.puzzle.moved_variables(motion)
+        cells = self.board.cells
+        self.cells: dict[t.Scalar, t.Scalar] = {
+            cell: cells[image] for cell, image in zip(cells, motion.images.tolist())
+        }
         self.values_move = any(map(self.puzzle.has_cell_values, self.puzzle.variables))
         self.bound: dict[t.Copy, tuple[int, frozenset[str]]] = {}  # depth and names
         self.known: dict[t.Term, int] = {}
@@ -71,9 +75,7 @@ class _Mover:
         return frozenset(rules), self.puzzle.objective and self.key(self.puzzle.objective.value)
 
     def _cell(self, cell: t.Scalar) -> t.Scalar:
-        if not isinstance(cell, tuple) or cell not in self.board.numbers:
-            return cell
-        return self.board.cells[int(self.motion.images[self.board.numbers[cell]])]
+        return self.cells.get(cell, cell)
 
     def _names(self, names: frozenset[str]) -> frozenset[str]:
         return frozenset(self.twins[name] for name in names)
@@ -142,6 +144,8 @@ class _Mover:
                 return "same", frozenset([self.bound[copy][0], self.bound[other][0]])
             case t.Filled(cell):
                 return "filled", self._cell(cell)
+            case t.Covered(cells):
+                return "covered", frozenset(map(self._cell, cells))
             case t.NoMeeting(count, corners):
                 return "meeting", count, corners
             case t.Symmetric(turn):

@@ -25,6 +25,30 @@ def offsets(lengths: Ints) -> Ints:
     return starts
 
 
+def distinct(values: Ints) -> Ints:
+    """Sorted, each once. `np.unique` is slower, and imports `np.ma` on its first use."""
+    ordered = np.sort(values, axis=None)
+    is_new = np.ones(len(ordered), np.bool_)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_new]
+
+
+def among(values: Ints, others: Ints) -> Bools:
+    """`np.isin`, without `np.unique`."""
+    ordered = np.sort(others, axis=None)
+    if not len(ordered):
+        return np.zeros(values.shape, np.bool_)
+    return np.asarray(
+        ordered[np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)] == values
+    )
+
+
+def without(values: Ints, others: Ints) -> Ints:
+    """`np.setdiff1d`, without `np.unique`."""
+    found = distinct(values)
+    return found[~among(found, others)]
+
+
 def stable_order(keys: Ints) -> Ints:
     """A stable argsort of non-negative keys. Sorting packed words is several times faster."""
     shift = len(keys).bit_length()

@@ -85,24 +85,34 @@ def _colouring_arguments(placements: Placements, declared: Sequence[Stock]) -> I
         left = left_by_others(declared, number, area, partial=False)
         most = min(most, left.most) if by_piece.lengths[number] else 0
         stock.append(Stock(size, max(least, left.least), most))
-    matched = False
-    for words, shaded in _colourings(placements.board, gcd(*(own.size for own in stock))):
-        covers, target = placements.overlap(shaded), int(shaded.sum())
-        fewest = by_piece.reduced(np.minimum, covers, 0)
-        most_covered = by_piece.reduced(np.maximum, covers, 0)
+    is_known = all(own.least == own.most for own in stock)
+    names, shadings = zip(*_colourings(placements.board, gcd(*(own.size for own in stock))))
+    shades = np.array(shadings, np.int32).T.copy()  # a row for each cell
+    fewest, most_covered, steps = np.zeros((3, len(stock), len(names)), np.int64)
+    for number, table in enumerate(placements.tables):
+        if len(table):
+            covers = sum(shades[column] for column in table.T)
+            fewest[number], most_covered[number] = np.min(covers, axis=0), np.max(covers, axis=0)
+            steps[number] = _steps(covers - fewest[number]) if is_known else 0
+    for number, words in enumerate(names):
+        target, lows = int(shadings[number].sum()), fewest[:, number]
         opening = f"shade the {target} of {area} cells where {words}: the pieces cover"
-        if (most := _most_covered(stock, most_covered, area)) < target:
+        if (most := _most_covered(stock, most_covered[:, number], area)) < target:
             yield f"{opening} at most {most} of them"
-        if (least := -_most_covered(stock, -fewest, area)) > target:
+        if (least := -_most_covered(stock, -lows, area)) > target:
             yield f"{opening} at least {least} shaded cells"
-        if all(own.least == own.most for own in stock):
-            step = int(np.gcd.reduce(covers - fewest[by_piece.owners]))
-            base = sum(own.least * count for own, count in zip(stock, fewest.tolist()))
-            if step and (target - base) % step:
-                yield f"{opening} {base % step} modulo {step} of them, however they lie"
-        if not matched and (covers == 1).all() and (placements.cells.lengths == 2).all():
-            matched = True
-            yield from _matching_argument(placements, shaded)
+        base = sum(own.least * count for own, count in zip(stock, lows.tolist()))
+        if (step := gcd(*steps[:, number].tolist())) and (target - base) % step:
+            yield f"{opening} {base % step} modulo {step} of them, however they lie"
+    halving = ((fewest == 1) & (most_covered == 1))[by_piece.lengths > 0].all(axis=0)
+    if halving.any() and (placements.cells.lengths == 2).all():
+        yield from _matching_argument(placements, shadings[halving.argmax()])
+
+
+def _steps(gaps: Ints) -> Ints:
+    """A common divisor of each column: the greatest power of two, which is quick to find."""
+    bits = np.bitwise_or.reduce(gaps, axis=0)
+    return np.asarray(bits & -bits)
 
 
 def _most_covered(stock: Sequence[Stock], gains: Ints, area: int) -> int:

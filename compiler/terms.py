@@ -158,6 +158,12 @@ class Filled(Term):
 
 
 @dataclass(eq=False)
+class Covered(Term):
+    cells: frozenset[Cell]
+    kind: Kind = "number"
+
+
+@dataclass(eq=False)
 class NoMeeting(Term):
     count: int
     corners: bool

@@ -66,7 +66,7 @@ def main() -> None:
     # NumPy's BLAS is never used, and starting its threads takes longer than a small search.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.set_int_max_str_digits(0)
-    # Compiling makes many objects and few cycles, and the last collection would free nothing useful.
+    # Compiling makes many objects and few cycles, and a collection at exit is wasted.
     gc.set_threshold(200_000)
     try:
         puzzlec(prog_name="puzzlec")

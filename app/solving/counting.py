@@ -9,10 +9,10 @@ from math import prod
 import numpy as np
 
 from puzzlec.backends.protocol import Goal
-from puzzlec.compiler.groups import connect_rows
+from puzzlec.compiler.groups import HOMELESS, Groups, connect_rows
 from puzzlec.compiler.model import FALSE, NO_ORIGIN, TRUE, Counts, Model
 from puzzlec.compiler.passes import AGAIN, simplified
-from puzzlec.compiler.ragged import Ints, Ragged
+from puzzlec.compiler.ragged import Ints, Ragged, among, distinct
 from puzzlec.solving.driver import Driver
 
 _MOST_PARTS = 200  # beyond it, starting an engine for each costs more than it saves
@@ -46,16 +46,16 @@ def _independent_parts(model: Model) -> tuple[int, list[Model]]:
     alone = (row_counts[row_parts] == 1) & counts.exclusive
     factor = prod((variables.lengths + 1 - counts.low)[alone].tolist())
     factor <<= int((row_counts[part_of[1:]] == 0).sum())
-    labels = np.unique(row_parts[~alone])
+    labels = distinct(row_parts[~alone])
     if factor == 1 and len(labels) == 1:
         return 1, [model]
     parts = []
     for bundle in np.array_split(labels, min(len(labels), _MOST_PARTS)) if len(labels) else ():
-        inside = np.isin(part_of, bundle)
+        inside = among(part_of, bundle)
         table = np.repeat(2 * np.cumsum(inside) * inside, 2) + np.tile(
             [0, 1], size
         ) * inside.repeat(2)
-        rows = counts.where(np.isin(row_parts, bundle))
+        rows = counts.where(among(row_parts, bundle))
         rows = replace(rows, literals=rows.literals.holding(table[rows.literals.values]))
         symmetries = model.symmetries if len(labels) == 1 else None
         facts = table[model.facts]
@@ -80,7 +80,17 @@ def with_symmetries(model: Model, group: Ints) -> Model:
 def class_count(model: Model, total: int, group: Ints, driver: Driver) -> int:
     """Burnside's lemma: the classes number the mean, over the group, of the solutions it fixes."""
     fixed = total
+    counts = model.counts
+    homes = Groups(counts, counts.exclusive, model.literal_count).homes[model.facts]
     for member, alike in _conjugacy_classes(group)[1:] if total else ():
+        # Usually some piece clashes with its own image wherever it lies.
+        clashing = np.zeros(model.literal_count, np.bool_)
+        is_moved = model.facts != model.facts[member]
+        clashing[model.facts[is_moved & (homes == homes[member]) & (homes != HOMELESS)]] = True
+        if (
+            counts.literals.sums(counts.weights * ~clashing[counts.literals.values]) < counts.low
+        ).any():
+            continue
         pairs = Ragged.of_table(np.column_stack([model.facts, model.facts[member] ^ 1]))
         unmoved = simplified(model.adding(Counts.plain(pairs, 1, 1, NO_ORIGIN)), AGAIN)
         *_, count = totals(unmoved, driver)

@@ -13,7 +13,7 @@ from puzzlec.backends.cnf import at_most_one, counters
 from puzzlec.backends.protocol import Options
 from puzzlec.compiler.groups import HOMELESS, Groups
 from puzzlec.compiler.model import Counts, Model
-from puzzlec.compiler.ragged import Ints, Ragged, ints, offsets
+from puzzlec.compiler.ragged import Ints, Ragged, ints, offsets, without
 from puzzlec.grammar import limits
 from puzzlec.grammar.diagnostics import error, suggestion
 
@@ -134,7 +134,7 @@ class _Encoder:
         needed = inside & (extras[members.owners] > 0)
         self.origins = self.counts.origins[shared][members.owners[needed]]
         self.implications(extras[members.owners[needed], None], members.values[needed, None] ^ 1)
-        return np.setdiff1d(rows, shared, assume_unique=True)
+        return without(rows, shared)
 
     def _sums(self, counts: Counts) -> None:
         """Rows of one pattern share a circuit, which is built once."""

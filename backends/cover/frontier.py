@@ -13,7 +13,7 @@ from puzzlec.backends.cover.schedule import Fields, Schedule
 from puzzlec.backends.cover.sweeps import demand_orders
 from puzzlec.backends.cover.tables import Tables, tabulate
 from puzzlec.backends.matrix import Matrix
-from puzzlec.compiler.ragged import Ints
+from puzzlec.compiler.ragged import Ints, without
 
 CALL_WORDS = 1 << 19  # of keys and limbs, that one kernel call may handle
 TELLING_STATES = 1 << 16  # a forecast from fewer is not to be trusted
@@ -130,7 +130,7 @@ def _narrowest(tables: Tables, orders: Sequence[Ints]) -> Generator[None, None, 
     fields, schedules = Fields.of(tables), []
     every = np.arange(tables.primary_count)
     for suggested in [*demand_orders(tables, orders), every]:
-        order = np.concatenate([suggested, np.setdiff1d(every, suggested)])
+        order = np.concatenate([suggested, without(every, suggested)])
         schedules.append(Schedule(tables, fields, order))
         yield
     return min(schedules, key=lambda each: float(np.logaddexp2.reduce(each.widths / 2)))

@@ -9,7 +9,7 @@ import numpy as np
 from puzzlec.backends.covering import covering
 from puzzlec.backends.matrix import Matrix
 from puzzlec.compiler.model import TRUE, Model
-from puzzlec.compiler.ragged import Ints, Ragged
+from puzzlec.compiler.ragged import Ints, Ragged, among, distinct, without
 
 _SMALLEST_HUB = 3
 
@@ -29,7 +29,7 @@ class Prepared:
         items = np.flatnonzero(self.matrix.primary)
         items = items[np.argsort(self._origins[items])]
         known = self._origins[items]
-        return [items[np.searchsorted(known, o[np.isin(o, known)])] for o in self.model.orders]
+        return [items[np.searchsorted(known, o[among(o, known)])] for o in self.model.orders]
 
     @cached_property
     def symmetries(self) -> Ints:
@@ -72,8 +72,8 @@ def _with_hubs(matrix: Matrix, origins: Ints) -> tuple[Matrix, Ints]:
     keys = np.concatenate(
         [rows * size + spokes[gathered], np.arange(len(centres)) * size + centres]
     )
-    rows, options = np.divmod(np.unique(keys), size)
-    kept = np.setdiff1d(np.arange(len(items)), pairs[gathered])
+    rows, options = np.divmod(distinct(keys), size)
+    kept = without(np.arange(len(items)), pairs[gathered])
     entries, none = items.entries(kept).values, np.zeros_like(centres)
     merged = Matrix(
         option_count=size,

@@ -33,7 +33,7 @@ class FirstCover:
         self.finished = False
         self.nodes = 0
         self._worker, self._orders = Worker(tabulate(matrix)), orders
-        self._random = np.random.default_rng(seed)
+        self._seed = seed
         self._unit = SHORTEST_RUN + 200 * len(matrix.items.values)
         self._runs = int(seed != 0)
         self._work_left = self._nodes_left = 0
@@ -56,6 +56,10 @@ class FirstCover:
             if perf_counter() >= deadline:
                 break
         return Ragged.of([])
+
+    @cached_property
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
 
     @cached_property
     def _rules(self) -> list[Ints]:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from puzzlec.backends.cover.tables import Tables
-from puzzlec.compiler.ragged import Ints
+from puzzlec.compiler.ragged import Ints, among
 
 MOST_DELAY = 24
 _GENTLE_DELAY = 6
@@ -21,7 +21,7 @@ def demand_orders(tables: Tables, orders: Sequence[Ints]) -> list[Ints]:
     """The primary demands of each order, once each."""
     result = []
     for items in orders:
-        demands = np.searchsorted(tables.primary_items, items[np.isin(items, tables.primary_items)])
+        demands = np.searchsorted(tables.primary_items, items[among(items, tables.primary_items)])
         result.append(demands[np.sort(np.unique(demands, return_index=True)[1])])
     return result
 

@@ -16,7 +16,7 @@ from puzzlec.backends.cnf.formula import formula_of, signed
 from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task
 from puzzlec.backends.sat import session
 from puzzlec.compiler.model import Model
-from puzzlec.compiler.ragged import Ragged
+from puzzlec.compiler.ragged import Ragged, without
 from puzzlec.grammar.diagnostics import error
 
 # CaDiCaL cannot be interrupted. On a larger formula its calls get long, so it is given a process
@@ -39,7 +39,7 @@ def _problem(model: Model) -> session.Problem:
         signed(clauses.values).tobytes(),
         clauses.starts.tobytes(),
         np.flatnonzero(is_shown).tolist(),
-        set((np.setdiff1d(choices.literals.values, model.facts ^ 1) >> 1).tolist()),
+        set((without(choices.literals.values, model.facts ^ 1) >> 1).tolist()),
     )
 
 

@@ -15,7 +15,7 @@ from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task
 from puzzlec.compiler.model import NO_ORIGIN, TRUE, Counts
 from puzzlec.compiler.passes import simplified
 from puzzlec.compiler.passes.tidying import tidy
-from puzzlec.compiler.ragged import Ragged
+from puzzlec.compiler.ragged import Ragged, among, distinct
 from puzzlec.grammar import limits
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error
 from puzzlec.grammar.files import read_source
@@ -82,13 +82,13 @@ class _OutsideRun:
             return NOTHING
         self.total += 1
         facts = self.model.facts
-        holds = np.isin(np.arange(len(facts)), answer.solutions[0])
+        holds = among(np.arange(len(facts)), answer.solutions[0])
         unlike = Ragged.of_table((facts ^ holds)[None])
         self.model = simplified(
             self.model.adding(Counts.plain(unlike, 1, len(facts), NO_ORIGIN)), [tidy]
         )
         self.finished |= self.model.is_refuted
-        true = np.unique(facts[holds & (facts > TRUE)])
+        true = distinct(facts[holds & (facts > TRUE)])
         return NOTHING if self.goal is Goal.COUNT else Ragged.of_table(true[None])
 
     def close(self) -> None:

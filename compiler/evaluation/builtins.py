@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import mul
+
+import numpy as np
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
@@ -28,10 +28,12 @@ from puzzlec.compiler.evaluation.values import (
     written,
 )
 from puzzlec.compiler.evaluation.world import World
+from puzzlec.compiler.geometry.board import pack
 from puzzlec.compiler.geometry.grids import CUBE, SQUARE, Cell
 from puzzlec.compiler.geometry.pieces import polyforms
 from puzzlec.compiler.geometry.sets import SETS
 from puzzlec.compiler.geometry.shapes import Shape
+from puzzlec.compiler.ragged import Ints, Ragged
 
 MANY = 1 << 30
 
@@ -117,11 +119,11 @@ def _graph_part(part: int, world: World, graph: Value) -> Value:
     return graph[part]
 
 
-def _grouped(world: World, key: Callable[[Cell], Hashable]) -> list[Shape]:
-    groups = defaultdict(list)
-    for cell in world.board.cells:
-        groups[key(cell)].append(cell)
-    return [Shape(frozenset(groups[name])) for name in sorted(groups)]  # type: ignore[type-var]
+def _grouped(world: World, keys: Ints) -> list[Shape]:
+    """Shapes of the cells that have equal rows in `keys`."""
+    cells, (values, lines) = world.board.cells, np.unique(pack(keys), return_inverse=True)
+    groups = Ragged.grouped(lines, np.arange(len(cells)), len(values)).lists()
+    return [Shape(frozenset(map(cells.__getitem__, group))) for group in groups]
 
 
 def _lines(axis: str, world: World) -> list[Shape]:
@@ -129,24 +131,22 @@ def _lines(axis: str, world: World) -> list[Shape]:
     if axis not in world.grid.axes:
         raise Fault(f"the {world.grid.name} grid has no {axis}s")
     places = [n for n, name in enumerate(world.grid.axes) if name in ("layer", axis)]
-    return _grouped(world, lambda cell: tuple(cell[place] for place in places))
+    return _grouped(world, world.board.coordinates[:, places])
 
 
 def _diagonals(world: World) -> list[Shape]:
-    layer = world.grid.dimension - 2
-
-    def along(form: tuple[int, ...]) -> list[Shape]:
-        return _grouped(world, lambda cell: (*cell[:layer], sum(map(mul, form, cell))))
-
-    return [line for form in world.grid.diagonals for line in along(form)]
+    places = world.board.coordinates
+    layers = places[:, : world.grid.dimension - 2]
+    keys = (np.column_stack([layers, places @ form]) for form in world.grid.diagonals)
+    return [line for own in keys for line in _grouped(world, own)]
 
 
 def _blocks(world: World, *sides: Value) -> list[Shape]:
     sizes = [1] * (world.grid.dimension - len(sides)) + [as_number(side) for side in sides]
     if min(sizes) < 1 or len(sizes) > world.grid.dimension:
         raise Fault(f"blocks need {world.grid.dimension} sides of at least 1")
-    corner = world.board.coordinates.min(axis=0).tolist()
-    return _grouped(world, lambda cell: tuple((x - o) // n for x, o, n in zip(cell, corner, sizes)))
+    places = world.board.coordinates[:, : len(sizes)]
+    return _grouped(world, (places - places.min(axis=0)) // [min(size, MANY) for size in sizes])
 
 
 def _of_cell(function: Callable[[World, Cell], Value]) -> Function:
@@ -171,7 +171,9 @@ def _filled(world: World, cell: Cell) -> t.Operand:
 
 
 def _covered(world: World, shape: Value) -> t.Operand:
-    return arithmetic.total(_filled(world, cell) for cell in world.shape(shape))
+    cells = world.shape(shape).cells & world.board.region.cells
+    world.spend(len(cells) // 20)
+    return t.Covered(cells) if cells and world.pieces else 0
 
 
 def _polyforms(world: World, size: Value) -> PieceSet:

@@ -138,6 +138,8 @@ def written(value: Value, most: int | None = None) -> str:
             return f"{value.start}..{value.stop - 1}"
         case tuple():
             return f"({', '.join(written(item, most) for item in value)})"
+        case Shape() if most is not None and len(value) > most:
+            return f"[{written(min(value.cells))}, ...]"
         case list() | Shape():
             items = value if isinstance(value, list) else value.ordered
             shown = [written(item, most) for item in items[:most]]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from math import prod
 
 from puzzlec.compiler import terms as t
@@ -88,7 +89,7 @@ class World:
         found = list(cells)
         if self.grid is CUBE:
             found = [cell if len(cell) == 3 else (0, *cell) for cell in found]
-        if any(max(map(abs, axis)) > COORDINATE_LIMIT for axis in zip(*found)):
+        if max(map(abs, set(chain.from_iterable(found))), default=0) > COORDINATE_LIMIT:
             raise Fault(f"a coordinate is further than {COORDINATE_LIMIT:,} from 0")
         limits.CELLS.check(len(found))
         self.spend(len(found) // 4)

@@ -62,7 +62,7 @@ class Grid:
         return len(self.residues[0])
 
     def residue(self, site: Vector) -> Vector:
-        return tuple(x % self.period for x in site)
+        return tuple([x % self.period for x in site])
 
     def is_cell(self, cell: Cell) -> bool:
         if len(cell) != len(self.axes):
@@ -75,7 +75,7 @@ class Grid:
         if self.is_edges:
             return cell
         residue = self.residues[cell[-1] if len(cell) > self.dimension else 0]
-        return tuple(self.period * x + r for x, r in zip(cell, residue))
+        return tuple([self.period * x + r for x, r in zip(cell, residue)])
 
     def cell(self, site: Vector) -> Cell:
         if self.is_edges:
@@ -126,7 +126,7 @@ class Grid:
         """The same for all translations of a shape."""
         ordered = sorted(sites)
         shift = minus(ordered[0], self.residue(ordered[0]))
-        return tuple(minus(site, shift) for site in ordered)
+        return tuple([minus(site, shift) for site in ordered])
 
 
 _SQUARE_TURNS = {

@@ -14,6 +14,7 @@ from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints, offsets
 from puzzlec.grammar import limits
 
 NO_IMAGE = -1
+_LARGEST_BATCH = 1 << 16  # of cells looked up at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +80,10 @@ def _fits(board: Board, orientation: Orientation) -> tuple[Ints, Ints]:
     keys = pack(np.array(orientation))
     steps = keys - keys[0]
     anchors = board.keys[board.kinds == board.grid.residues.index(orientation[0])]
-    for step in steps[:0:-1]:
-        anchors = anchors[board.find(anchors + step) != OUTSIDE]
+    batch = max(1, _LARGEST_BATCH // max(len(anchors), 1))
+    for end in range(len(steps), 1, -batch):
+        found = board.find(anchors[:, None] + steps[max(1, end - batch) : end])
+        anchors = anchors[(found != OUTSIDE).all(axis=1)]
     return anchors, steps
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from puzzlec.compiler.geometry.board import OUTSIDE
 from puzzlec.compiler.lowering.packing import Packing, used
 from puzzlec.compiler.model import FALSE
-from puzzlec.compiler.ragged import Bools, Ints, Ragged
+from puzzlec.compiler.ragged import Bools, Ints, Ragged, distinct, without
 
 LARGEST_DIRECT_LISTING = 500_000  # beyond it, neighbours are named through one helper a cell
 
@@ -28,7 +28,7 @@ class Contacts:
         cells, size = self.placements.cells, len(self.board.cells)
         around = self._around(by_point)[cells.values]
         keys = (cells.owners[:, None] * size + around)[around != OUTSIDE]
-        owners, halo = np.divmod(np.setdiff1d(keys, cells.owners * size + cells.values), size)
+        owners, halo = np.divmod(without(keys, cells.owners * size + cells.values), size)
         return Ragged.grouped(owners, halo, len(cells))
 
     def slots(self, subjects: Bools) -> list[Ints]:
@@ -88,7 +88,7 @@ class Contacts:
         if rivals.lengths[halos.values].sum() > LARGEST_DIRECT_LISTING:
             held = {
                 cell: self.builder.any_exclusive(used(rivals[cell]).tolist())
-                for cell in np.unique(halos.values).tolist()
+                for cell in distinct(halos.values).tolist()
             }
             return [[held[cell] for cell in halo] for halo in halos.lists()]
         on_cell = [set(row) for row in rivals.holding(used(rivals.values)).lists()]
@@ -116,7 +116,7 @@ class Contacts:
         if len(slot) == 1:
             near = self.placements.by_cell.take(self.halos(by_point)[slot[0]]).values
             over = self.placements.by_cell.take(self.placements.cells[slot[0]]).values
-            return builder.any(used(np.setdiff1d(near[targets[near]], over)).tolist())
+            return builder.any(used(without(near[targets[near]], over)).tolist())
         key = (slot.tobytes(), targets.tobytes(), by_point)
         if key not in builder.shared:
             rivals = self._rivals(slot, targets)

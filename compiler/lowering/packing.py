@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import permutations
 
 import numpy as np
 
-from puzzlec.compiler.geometry.grids import Vector, minus, plus
+from puzzlec.compiler.geometry.grids import Cell, Vector, minus, plus
 from puzzlec.compiler.geometry.placements import Placements
 from puzzlec.compiler.geometry.shapes import connected_parts
 from puzzlec.compiler.lowering.builder import Builder
@@ -16,6 +16,8 @@ from puzzlec.compiler.model import TRUE
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.compiler.ragged import Bools, Ints, Ragged, stable_order
 from puzzlec.compiler.stock import Stock, left_by_others, stock_of
+
+_NOT_MADE = -1
 
 
 def used(placements: Ints) -> Ints:
@@ -27,7 +29,6 @@ class Packing:
     def __init__(self, puzzle: Puzzle, placements: Placements, builder: Builder) -> None:
         self.puzzle, self.placements, self.builder = puzzle, placements, builder
         self.board = placements.board
-        self.filled = cache(self._filled)
         builder.fresh(len(placements))
 
     def require_stock(self) -> None:
@@ -55,11 +56,21 @@ class Packing:
         place = "".join(f"{axis[0]}{x}" for axis, x in zip(grid.axes[: grid.dimension], cell))
         return place + "".join("ud"[kind] for kind in cell[grid.dimension :])
 
-    def _filled(self, cell: int) -> int:
-        if not self.puzzle.partial:
-            return TRUE
-        literals = used(self.placements.by_cell[cell]).tolist()
-        return self.builder.any_exclusive(literals, self._cell_name(cell))
+    def filled(self, cells: Iterable[Cell]) -> list[int]:
+        """For each cell, in reading order, the literal that says a piece is there."""
+        numbers = sorted(map(self.board.numbers.__getitem__, cells))
+        literals = self._filled
+        for number in [number for number in numbers if literals[number] == _NOT_MADE]:
+            inputs = used(self.placements.by_cell[number]).tolist()
+            literals[number] = self.builder.any_exclusive(inputs, self._cell_name(number))
+        return [literals[number] for number in numbers]
+
+    @cached_property
+    def _filled(self) -> list[int]:
+        covering = self.placements.by_cell
+        only = used(covering.reduced(np.minimum, covering.values, 0))
+        literals = np.where(covering.lengths == 1, only, _NOT_MADE)
+        return literals.tolist() if self.puzzle.partial else [TRUE] * len(covering)
 
     @cached_property
     def _visits(self) -> tuple[Ragged, Ints]:

@@ -114,7 +114,7 @@ class PieceTerms:
             case t.SameCopy(copy, other):
                 return self._same(self.bound[copy], self.bound[other])
             case t.Filled(cell):
-                return self.packing.filled(self.placements.board.numbers[cell])
+                return self.packing.filled([cell])[0]
             case t.NoMeeting(count, corners):
                 rows, lows, highs = self.packing.meetings(count, corners)
                 holds = []

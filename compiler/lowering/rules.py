@@ -128,6 +128,12 @@ class _Lowering:
                 return None
             case t.Junction(_, operands):
                 return clause([self.literal(operand) ^ (not holds) for operand in operands])
+            case t.Compare("==" | "<=" | "<" as sign, t.Covered(cells), int(bound)) if (
+                holds and self.pieces
+            ):
+                # The commonest rule on large boards, so it skips the general arithmetic.
+                low, high = bound * (sign == "=="), bound - (sign == "<")
+                return self.builder.count(self.pieces.packing.filled(cells), low, high)
             case t.Compare(sign, left, right):
                 (a, b), defined = self._defined([left, right])
                 if holds:
@@ -235,6 +241,9 @@ class _Lowering:
                 return self.numbers.total([(k, self.number(x)) for k, x in addends], constant)
             case t.Arithmetic(function, operands):
                 return self.nonlinear.applied(function, list(map(self.number, operands)))
+            case t.Covered(cells) if self.pieces:
+                flags = (Number.of_flags([(x, 1)]) for x in self.pieces.packing.filled(cells))
+                return self.numbers.total((1, flag) for flag in flags)
             case t.Select():
                 options = [(when, self.number(case)) for when, case in self._options(term)]
                 whens = {when for when, _ in options} - {FALSE}

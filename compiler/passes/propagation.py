@@ -10,7 +10,7 @@ import numpy as np
 from puzzlec.compiler.groups import connect
 from puzzlec.compiler.model import FALSE, TRUE, Counts, Model
 from puzzlec.compiler.passes.tidying import substituted
-from puzzlec.compiler.ragged import Bools, Ints, Ragged
+from puzzlec.compiler.ragged import Bools, Ints, Ragged, distinct
 
 
 def propagate(model: Model) -> Model:
@@ -46,7 +46,7 @@ def _spread(counts: Counts, true: Bools) -> int | None:
             return int(active.origins[broken][0])
         if not len(forced):
             break
-        active = counts.take(np.unique(rows_of().take(np.unique(forced >> 1)).values))
+        active = counts.take(distinct(rows_of().take(distinct(forced >> 1)).values))
     return None
 
 

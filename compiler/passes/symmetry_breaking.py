@@ -8,7 +8,7 @@ import numpy as np
 
 from puzzlec.compiler.model import NO_ORIGIN, TRUE, Counts, Model
 from puzzlec.compiler.passes import AGAIN, simplified
-from puzzlec.compiler.ragged import Ragged
+from puzzlec.compiler.ragged import Ragged, among, without
 
 
 def with_lexicographic_leaders(model: Model) -> Model:
@@ -47,10 +47,10 @@ def with_one_item_restricted(model: Model) -> Model:
         facts = model.facts_of(Ragged.of_table(literals[None])).values
         facts = facts[model.facts[facts] != TRUE]
         images = model.facts[model.symmetries[:, facts]]
-        if len(facts) == len(literals) and np.isin(images, literals).all():
+        if len(facts) == len(literals) and among(images, literals).all():
             kept = model.facts[facts[is_first[facts]]]
             if 0 < (share := len(kept) / len(literals)) < best_share:
-                best, best_share = np.setdiff1d(literals, kept), share
+                best, best_share = without(literals, kept), share
     if best is None:
         return model
     banned = Counts.plain(Ragged.of_table(best[None]), 0, 0, NO_ORIGIN)
