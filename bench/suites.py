@@ -6,6 +6,7 @@ from bench import instances, peers, product
 from bench.instances import Instance
 from bench.product import PUZZLEC, Goal
 from bench.running import Contender, Row
+from puzzlec.solving.driver import core_count
 
 PENTOMINOES = Instance("pentominoes-6x10")
 ONE_SIDED = Instance("one-sided-3x30")
@@ -83,11 +84,11 @@ def _start_up(name: str, ours: Contender) -> Row:
 
 def _auto(name: str, goal: Goal, instance: Instance | None = None) -> Row:
     runs = {
-        backend: product.search(instance or Instance(name), goal, backend)
+        backend: product.search(instance or Instance(name), goal, backend, jobs=core_count())
         for backend in ("auto", "cover", "sat")
     }
     # The wrong engine may take hours, and all that matters is that it is not the best.
-    return Row(f"{goal}-{name}", runs, longest_wait=20)
+    return Row(f"{goal}-{name}", runs, longest_wait=6)
 
 
 _LOAD_KERNELS = "from puzzlec.backends.cover import machine; machine.load()"
