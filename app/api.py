@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from puzzlec.backends.dlx import reader
 from puzzlec.backends.protocol import Backend, Options
@@ -23,6 +23,9 @@ from puzzlec.solution import Count, Solution
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
+
+if TYPE_CHECKING:
+    from puzzlec.analysis.explanation import Explanation
 
 
 class Search(TypedDict, total=False):
@@ -60,6 +63,14 @@ class Puzzle:
 
     def count(self, distinct: bool = True, **search: Unpack[Search]) -> Count:
         return self._inquiry(search).count(distinct)
+
+    def explain(self, **search: Unpack[Search]) -> Explanation:
+        """Why there is no solution, what the solutions share, or which clues are redundant."""
+        from puzzlec.analysis.explanation import explain
+
+        if not isinstance(self.problem, SpecProblem):
+            raise error("only a spec can be explained, not a DLX file")
+        return explain(self.problem, Driver(**search))
 
     def compile(self, target: str, **options: Any) -> Export:
         """The target is "cnf", "wcnf", "opb" or "dlx", and the options are those of `Options`."""

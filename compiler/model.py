@@ -92,6 +92,10 @@ class Cost:
     offset: int
     sign: int  # the objective's value is `sign * cost`
 
+    @property
+    def least(self) -> int:
+        return self.offset + int(np.minimum(self.weights, 0).sum())
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -135,10 +139,10 @@ class Model:
         """With more rows, which need tidying and may spoil the symmetries."""
         return replace(self, counts=Counts.joined([self.counts, counts]), symmetries=None)
 
-    def costing(self, low: int, high: int) -> Model:
+    def costing_at_most(self, most: int) -> Model:
         assert self.cost
         literals = Ragged.of_table(self.cost.literals[None])
-        bounds = ints([low - self.cost.offset]), ints([high - self.cost.offset])
+        bounds = ints([self.cost.least - self.cost.offset]), ints([most - self.cost.offset])
         return self.adding(Counts(literals, self.cost.weights, *bounds, ints([NO_ORIGIN])))
 
     @cached_property

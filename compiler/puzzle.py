@@ -44,6 +44,7 @@ class Puzzle:
     objective: Objective | None
     expectations: tuple[syntax.Expect, ...]
     warnings: tuple[Diagnostic, ...]
+    spans: Mapping[str, Span]  # where each name is declared, and the region
 
     @cached_property
     def _cell_positions(self) -> dict[str, set[int]]:

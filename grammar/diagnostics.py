@@ -46,6 +46,10 @@ def error(message: str, span: Span | None = None, help: str | None = None) -> Pu
     return PuzzleError(Diagnostic(message, span, help))
 
 
+def warning(message: str, span: Span | None = None, help: str | None = None) -> Diagnostic:
+    return Diagnostic(message, span, help, "warning")
+
+
 @contextmanager
 def placed_at(span: Span) -> Iterator[None]:
     try:

@@ -17,7 +17,9 @@ COMMANDS = {
     "count": "count:count",
     "compile": "compile:compile_spec",
     "decode": "decode:decode",
+    "check": "check:check",
     "test": "test:test",
+    "explain": "explain:explain",
 }
 
 

@@ -4,39 +4,49 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import click
 
+from puzzlec.analysis.updating import addition, corrections, save
+from puzzlec.api import Puzzle
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.options import json_option, params_option, search_options
 from puzzlec.cli.runs import Clock, Report, Runs, finish, say
+from puzzlec.cli.spec_names import only_defines, spec_names
 from puzzlec.expectations import findings
-from puzzlec.gallery import SPEC_SUFFIXES
+from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.solution import Stopped, Timeout
 
-_COLOURS = {"passed": "green", "skipped": "yellow"}
+_COLOURS = {"passed": "green", "updated": "green", "skipped": "yellow"}
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @params_option
+@click.option("--update", is_flag=True, help="Write the results into each spec.")
 @search_options
 @json_option
-def test(paths: Sequence[str], params: Mapping[str, str], as_json: bool, **search: Any) -> None:
+def test(
+    paths: Sequence[str], params: Mapping[str, str], update: bool, as_json: bool, **search: Any
+) -> None:
     """Check the `expect` lines of specs, or of all those in folders.
 
     --timeout applies to each spec.
     """
+    if update and params:
+        raise click.UsageError(
+            "`expect` lines are for a spec's own params, so --update takes no -D"
+        )
     reports, stop = [], None
     for name in spec_names(paths):
         started = perf_counter()
         try:
-            report = _tested(name, params, Clock(**search))
+            report = _tested(name, params, update, Clock(**search))
         except Stopped as cause:
             stop, report = cause, {"status": "incomplete", "details": []}
         reports.append({"spec": name, **report})
@@ -56,24 +66,22 @@ def test(paths: Sequence[str], params: Mapping[str, str], as_json: bool, **searc
     finish(stop, code)
 
 
-def spec_names(paths: Sequence[str]) -> Iterator[str]:
-    """Files as they are named, and the specs under folders, hidden ones apart."""
-    for name in paths:
-        if not (folder := Path(name)).is_dir():
-            yield name
-            continue
-        inside = (path for path in sorted(folder.rglob("*")) if path.suffix in SPEC_SUFFIXES)
-        found = [p for p in inside if not any(x[0] == "." for x in p.relative_to(folder).parts)]
-        if not found:
-            raise error(f"there is no spec in {name}")
-        yield from map(str, found)
-
-
-def _tested(name: str, params: Mapping[str, str], clock: Clock) -> Report:
+def _tested(name: str, params: Mapping[str, str], update: bool, clock: Clock) -> Report:
     try:
         with clock.running():
             runs = Runs(name, params)
+            if update and (not isinstance(runs.spec, syntax.Spec) or not Path(name).is_file()):
+                raise error(f"--update needs a spec file of your own, not {name}")
             found = list(findings(runs.puzzle(), **clock.search)) if runs.has_expectations else []
+            if update and isinstance(runs.spec, syntax.Spec):
+                edits = list(corrections(runs.spec, found))
+                if not found and not only_defines(runs.spec):
+                    edits = [addition(runs.spec, _results(runs.puzzle(), clock))]
+                if edits:
+                    save(runs.spec, edits)
+                    wrong = [str(finding) for finding in found if not finding.holds]
+                    status = "failed" if len(wrong) > len(edits) else "updated"
+                    return {"status": status, "details": wrong or ["added its results"]}
     except PuzzleError as fault:
         say(fault)
         return {"status": "error", "details": []}
@@ -81,3 +89,10 @@ def _tested(name: str, params: Mapping[str, str], clock: Clock) -> Report:
         return {"status": "skipped", "details": ["it has no `expect` line"]}
     status = "passed" if all(finding.holds for finding in found) else "failed"
     return {"status": status, "details": list(map(str, found))}
+
+
+def _results(puzzle: Puzzle, clock: Clock) -> dict[str, int]:
+    has_symmetry = bool(puzzle.definition and puzzle.definition.board)
+    count = puzzle.count(has_symmetry, **clock.search)
+    results = {"optimum": count.optimum, "solutions": count.total, "distinct": count.distinct}
+    return {what: value for what, value in results.items() if value is not None}

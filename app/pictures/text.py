@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from puzzlec.compiler.facts import compact
 from puzzlec.compiler.geometry.grids import SQUARE, Cell
@@ -13,20 +13,25 @@ from puzzlec.pictures.palette import copy_numbers, labels, piece_colours
 from puzzlec.pictures.text_grids import Tile, has_outlines, laid_out
 
 _LINE_WIDTH = 100
-_DIFFERS = "*"
+_DIFFERS, _UNKNOWN = "*", "?"
 
 
 def drawn(
-    puzzle: Puzzle, shown: Arrangement, colour: bool = False, other: Arrangement | None = None
+    puzzle: Puzzle,
+    shown: Arrangement,
+    colour: bool = False,
+    other: Arrangement | None = None,
+    empty_cells: Collection[Cell] | None = None,
 ) -> str:
-    """Marks whatever differs from the other arrangement."""
+    """Marks what differs from the other arrangement. Given the empty cells, the rest is unknown."""
 
     def word(variable: Variable) -> str:
-        value = shown.variables[variable.name]
+        if (value := shown.variables.get(variable.name)) is None:
+            return _UNKNOWN
         mark = "" if other is None else " " if other.variables[variable.name] == value else _DIFFERS
         return _written(value) + mark
 
-    blocks = [_pieces(puzzle, shown, colour, other)] if puzzle.pieces else []
+    blocks = [_pieces(puzzle, shown, colour, other, empty_cells)] if puzzle.pieces else []
     return "\n\n".join([*blocks, *_variables(puzzle, word)])
 
 
@@ -35,7 +40,13 @@ def _written(value: Scalar) -> str:
     return text if text.isprintable() else ascii(text)
 
 
-def _pieces(puzzle: Puzzle, shown: Arrangement, colour: bool, other: Arrangement | None) -> str:
+def _pieces(
+    puzzle: Puzzle,
+    shown: Arrangement,
+    colour: bool,
+    other: Arrangement | None,
+    empty_cells: Collection[Cell] | None,
+) -> str:
     assert puzzle.board
     grid, short = puzzle.board.grid, labels(puzzle)
     colours = piece_colours(puzzle, shown.pieces) if colour else {}
@@ -47,6 +58,8 @@ def _pieces(puzzle: Puzzle, shown: Arrangement, colour: bool, other: Arrangement
     shared = set((other or shown).pieces)
     blank = "" if other is None else " "
     tiles = dict.fromkeys(puzzle.board.cells, Tile("." + blank))
+    if empty_cells is not None:
+        tiles.update({cell: Tile(_UNKNOWN) for cell in tiles if cell not in empty_cells})
     for placed in shown.pieces:
         word = short[placed.name]
         if placed.name in crowded and not outlined:

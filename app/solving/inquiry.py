@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-import numpy as np
-
 from puzzlec.backends.protocol import Goal
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes import AGAIN, simplified
@@ -97,7 +95,7 @@ class Inquiry:
 
     def _costing(self, high: int) -> Model:
         model = self.problem.model
-        bounded = simplified(model.costing(_least_cost(model), high), AGAIN)
+        bounded = simplified(model.costing_at_most(high), AGAIN)
         return with_symmetries(bounded, self.problem.symmetry.keeping)
 
     def _optimise(self) -> int | None:
@@ -106,7 +104,7 @@ class Inquiry:
         if (facts := self.driver.first(model)) is None:
             return None
         assert model.cost
-        floor, gain = _least_cost(model), 1
+        floor, gain = model.cost.least, 1
         while True:
             if facts is not None:
                 self.best = self.problem.checked(facts)
@@ -118,8 +116,3 @@ class Inquiry:
             target = cost - min(gain, (cost - floor + 1) // 2)
             facts = self.driver.first(self._costing(target))
             floor, gain = (target + 1, gain) if facts is None else (floor, 2 * gain)
-
-
-def _least_cost(model: Model) -> int:
-    assert model.cost
-    return model.cost.offset + int(np.minimum(model.cost.weights, 0).sum())

@@ -51,8 +51,7 @@ class WcnfFile(CnfFile):
         if cost:
             wanted = signed(self.literals[cost.literals] ^ (cost.weights > 0)).tolist()
             soft = "".join(f"{abs(w)} {x} 0\n" for w, x in zip(cost.weights.tolist(), wanted))
-            offset = cost.offset + int(np.minimum(cost.weights, 0).sum())
-            objective = objective_text(cost.sign, offset)
+            objective = objective_text(cost.sign, cost.least)
         yield from self.comments(objective)
         yield from literal_lines(self.rows.literals, self.variable_count, b"h ")
         yield soft.encode()

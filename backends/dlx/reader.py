@@ -12,7 +12,7 @@ import numpy as np
 from puzzlec.compiler.model import Cost, Counts, Labels, Model
 from puzzlec.compiler.ragged import Ragged, ints
 from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion, warning
 from puzzlec.grammar.source import Source, Span
 
 SUFFIXES = (".dlx", ".xc", ".xcc", ".mcc")
@@ -29,10 +29,12 @@ class _Line:
     start: int
     text: str
 
-    def fault(self, place: int, message: str, help: str | None = None) -> PuzzleError:
+    def span(self, place: int) -> Span:
         word = list(re.finditer(r"\S+", self.text))[place]
-        span = Span(self.source, self.start + word.start(), self.start + word.end())
-        return error(message, span, help)
+        return Span(self.source, self.start + word.start(), self.start + word.end())
+
+    def fault(self, place: int, message: str, help: str | None = None) -> PuzzleError:
+        return error(message, self.span(place), help)
 
 
 @dataclass
@@ -109,11 +111,9 @@ def read_cover_problem(source: Source) -> CoverProblem:
         if len(plain.intersection(words)) < len(words):
             words, cost = _read_option(line, words, problem)
         if problem.bounds.keys().isdisjoint(words):
-            (skipped,) = line.fault(
-                0, "this option has no primary item, so it is left out"
-            ).diagnostics
             if len(problem.warnings) < 5:
-                problem.warnings.append(Diagnostic(skipped.message, skipped.span, None, "warning"))
+                message = "this option has no primary item, so it is left out"
+                problem.warnings.append(warning(message, line.span(0)))
             continue
         if cost is not None:
             problem.costs[len(problem.options)] = cost

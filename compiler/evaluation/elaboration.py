@@ -99,6 +99,8 @@ class _Elaboration:
             objective=self.objective,
             expectations=tuple(self.expectations),
             warnings=tuple(dict.fromkeys(world.warnings)),
+            spans=declarations.spans
+            | ({"region": self.stated["the region"]} if world.region else {}),
         )
 
     def _attempt(self, work: Callable[[], object], span: Span) -> bool:
@@ -182,6 +184,8 @@ class _Elaboration:
         condition = self.evaluator.read(node.condition, here.scope, as_rule)
         loop_values = ((name, v) for name, v in here.scope.items() if type(v) is not Lazy)
         detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
+        if here.library_call:
+            detail = " ".join(node.span.text.split()) + f", with {detail}" * bool(detail)
         span = (here.library_call or node).span
         self.rules.append(Rule(logic.for_every(here.guard, condition), span, detail))
 

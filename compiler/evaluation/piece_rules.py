@@ -9,7 +9,7 @@ from puzzlec.compiler.evaluation import logic
 from puzzlec.compiler.evaluation.values import Fault, Guard, Value, as_number, is_cell
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.grammar import syntax
-from puzzlec.grammar.diagnostics import Diagnostic, error, suggestion
+from puzzlec.grammar.diagnostics import error, suggestion, warning
 
 # Evaluates an expression, then narrows its value; a Fault in either points at the expression.
 Reader = Callable[[syntax.Expression, Callable[[Value], Value]], Value]
@@ -76,9 +76,7 @@ def _covers(world: World, copy: t.Copy, value: Value, node: syntax.Expression) -
     cells = [value] if is_cell(value) else list(world.shape(value))
     for cell in cells:
         if world.cell(cell) not in world.board.region.cells:
-            world.warnings.append(
-                Diagnostic(f"{cell} is outside the region", node.span, None, "warning")
-            )
+            world.warnings.append(warning(f"{cell} is outside the region", node.span))
     return logic.conjunction(map(covers, cells))
 
 
@@ -110,6 +108,6 @@ def symmetric(world: World, node: syntax.Symmetric) -> t.Operand:
         raise error(f"the {world.grid.name} grid has no motion `{name}`", node.motion.span, help)
     if world.board.motion(turns[name]) is None:
         message = f"the region itself is not symmetric under {name}, so no solution is"
-        world.warnings.append(Diagnostic(message, node.span, None, "warning"))
+        world.warnings.append(warning(message, node.span))
         return False
     return t.Symmetric(turns[name])

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from puzzlec.compiler.geometry.board import OUTSIDE, Board, Motion, pack
+from puzzlec.compiler.geometry.grids import Cell
 from puzzlec.compiler.geometry.pieces import Orientation, Piece, traded_names
 from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints, offsets
 from puzzlec.grammar import limits
@@ -58,6 +59,11 @@ class Placements:
     def named(self, names: Collection[str]) -> Bools:
         chosen = np.array([piece.name in names for piece in self.pieces], np.bool_)
         return chosen[self.by_piece.owners]
+
+    def number_of(self, name: str, cells: Sequence[Cell]) -> int:
+        piece = next(number for number, piece in enumerate(self.pieces) if piece.name == name)
+        row = ints(self.board.numbers[cell] for cell in cells)
+        return int(self.by_piece.starts[piece] + (self.tables[piece] == row).all(axis=1).argmax())
 
     def overlap(self, cells: Bools) -> Ints:
         """How many of the marked cells each placement covers."""

@@ -19,6 +19,7 @@ from puzzlec.compiler.model import FALSE, TRUE, Cost, Labels, Model
 from puzzlec.compiler.puzzle import Objective, Rule
 from puzzlec.compiler.ragged import Ints, Ragged, ints
 from puzzlec.grammar.diagnostics import placed_at
+from puzzlec.grammar.source import Span
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": "<=", "<=": "<"}  # with the sides swapped
 
@@ -26,6 +27,10 @@ _OPPOSITES = {"==": "!=", "!=": "==", "<": "<=", "<=": "<"}  # with the sides sw
 def lower(facts: Facts, rules: Sequence[Rule] | None = None) -> Model:
     """The Model of a puzzle, or of the puzzle with other rules. It still needs its passes."""
     return _Lowering(facts).model(facts.puzzle.rules if rules is None else rules)
+
+
+def source_label(span: Span) -> str:
+    return " ".join(span.text.split())
 
 
 class _Lowering:
@@ -79,7 +84,7 @@ class _Lowering:
         for rule in rules:
             if rule.span != span:
                 span = rule.span
-                builder.begin(" ".join(span.text.split()))
+                builder.begin(source_label(span))
             with placed_at(rule.span):
                 self.require(rule.condition)
         cost = None

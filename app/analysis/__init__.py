@@ -1,0 +1,1 @@
+"""Looks into a puzzle: likely slips, explanations and differences."""

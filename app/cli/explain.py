@@ -1,0 +1,30 @@
+"""`puzzlec explain`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from puzzlec.cli.options import json_option, search_options, spec_arguments
+from puzzlec.cli.runs import Clock, Runs, finish
+from puzzlec.solution import Stopped
+
+
+@click.command()
+@spec_arguments
+@search_options
+@json_option
+def explain(spec: str, params: Mapping[str, str], as_json: bool, **search: Any) -> None:
+    """Say why there is no solution, what all solutions share, or which clues are redundant."""
+    clock = Clock(**search)
+    try:
+        with clock.running():
+            explanation = Runs(spec, params).puzzle().explain(**clock.search)
+    except Stopped as stop:
+        if as_json:
+            click.echo(json.dumps({"status": "incomplete"}))
+        finish(stop)
+    click.echo(json.dumps(explanation.as_json()) if as_json else str(explanation))
