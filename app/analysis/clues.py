@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import TypeVar
 
 from puzzlec.compiler import terms as t
@@ -22,12 +23,16 @@ class Clue:
     detail: str
     rules: Sequence[Rule]
 
-    def __str__(self) -> str:
-        text = source_label(self.span).partition('"""')[0].strip()
-        text = text if len(text) <= 70 else text[:67] + "..."
-        return f"{self.span.source.name}:{self.span.line}: {text}" + f"  [{self.detail}]" * bool(
-            self.detail
-        )
+
+def listed(clues: Sequence[Clue]) -> Iterator[str]:
+    """Each statement with its line, and under it which of its clues are meant."""
+    details: dict[Span, list[str]] = defaultdict(list)
+    for clue in clues:
+        details[clue.span] += [clue.detail] * bool(clue.detail)
+    for span, own in details.items():
+        text = shorten(source_label(span).partition('"""')[0], 80, placeholder=" ...")
+        yield f"  {span.source.name}:{span.line}: {text}"
+        yield from (f"      {detail}" for detail in own)
 
 
 def clues_of(puzzle: Puzzle) -> list[Clue]:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from puzzlec.analysis.clues import Clue, clues_of, minimal_conflict
+from puzzlec.analysis.clues import Clue, clues_of, listed, minimal_conflict
 from puzzlec.compiler.facts import is_wide
 from puzzlec.compiler.geometry.grids import Cell
 from puzzlec.compiler.geometry.pieces import Freedom, orientations
@@ -57,7 +57,7 @@ class Explanation:
                 if len(self.conflict) == 1
                 else "These rules conflict" + (":" if self.undecided else ", though no fewer do:")
             )
-            yield from (f"  {clue}" for clue in self.conflict)
+            yield from listed(self.conflict)
         else:
             yield "There is no solution: a full search shows that the pieces do not fit."
         yield from (f"It is solvable if {change}." for change in self.solvable_if)
@@ -67,7 +67,7 @@ class Explanation:
         yield self._drawing() + "\n"
         if self.redundant:
             yield "It stays unique without any one of these:"
-            yield from (f"  {clue}" for clue in self.redundant)
+            yield from listed(self.redundant)
         elif not self.undecided:
             yield "Every clue is needed."
 
@@ -83,7 +83,7 @@ class Explanation:
         return drawn(self.definition, self.shared, empty_cells=self.empty_cells)
 
     def as_json(self) -> dict[str, Any]:
-        def listed(clues: Sequence[Clue]) -> list[dict[str, Any]]:
+        def described(clues: Sequence[Clue]) -> list[dict[str, Any]]:
             return [{"line": c.span.line, "rule": c.span.text, "detail": c.detail} for c in clues]
 
         report: dict[str, Any] = {"status": self.status, "undecided": self.undecided}
@@ -91,12 +91,14 @@ class Explanation:
             changes = list(self.solvable_if)
             return report | {
                 "reason": self.reason,
-                "conflict": listed(self.conflict),
+                "conflict": described(self.conflict),
                 "solvable_if": changes,
             }
         shared = Solution(self.shared.pieces, self.shared.variables, definition=self.definition)
         report["shared"] = shared.as_json() | {"empty_cells": sorted(self.empty_cells)}
-        return report | ({"redundant": listed(self.redundant)} if self.status == "unique" else {})
+        return report | (
+            {"redundant": described(self.redundant)} if self.status == "unique" else {}
+        )
 
 
 def explain(problem: SpecProblem, driver: Driver) -> Explanation:
@@ -164,9 +166,9 @@ class _Explainer:
             before = after
         if board.grid.is_edges and not puzzle.crossings:
             yield "sticks may cross (`crossings allowed`)", replace(puzzle, crossings=True)
-        if not puzzle.partial and all(piece.least for piece in puzzle.pieces):
-            if sum(piece.least * len(piece.shape) for piece in puzzle.pieces) < len(board.cells):
-                yield "cells may stay empty (`cover partial`)", replace(puzzle, partial=True)
+        needed = sum(piece.least * len(piece.shape) for piece in puzzle.pieces)
+        if not puzzle.partial and all(p.least for p in puzzle.pieces) and needed < len(board.cells):
+            yield "cells may stay empty (`cover partial`)", replace(puzzle, partial=True)
 
     def _empty_cells(self, solution: Solution) -> frozenset[Cell]:
         cells = (

@@ -99,12 +99,8 @@ def _idle_and_impossible(
 def summary(problem: Problem) -> dict[str, Any]:
     if isinstance(problem, FileProblem):
         cover = problem.cover
-        sizes = {
-            "primary items": cover.bounds,
-            "secondary items": cover.secondary,
-            "options": cover.options,
-        }
-        return {what: len(members) for what, members in sizes.items()}
+        items = {"primary": len(cover.bounds), "secondary": len(cover.secondary)}
+        return {"items": items, "options": len(cover.options)}
     assert isinstance(problem, SpecProblem)
     puzzle = problem.definition
     facts: dict[str, Any] = {"title": puzzle.title, "params": dict(puzzle.params)}

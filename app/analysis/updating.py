@@ -18,14 +18,13 @@ Edit = tuple[int, int, str]  # a start, an end and what replaces them
 def corrections(spec: syntax.Spec, findings: Sequence[Finding]) -> Iterator[Edit]:
     """A claim that cannot be mended by a number, such as `solvable`, is left to fail."""
     for expect, found in findings:
-        numbers = list(re.finditer(r"-?\s*[0-9]+", expect.span.text))
+        numbers = list(re.finditer(r"(?:-\s*)?[0-9]+", expect.span.text))
         if expect.value is not None and found is not None and found != expect.value and numbers:
             start, end = (expect.span.start + place for place in numbers[-1].span())
-            space = " " * (numbers[-1][0][0].isspace())
             if noun := re.match(r"[ \t]+solutions?\b", spec.source.text[end : expect.span.end]):
-                yield start, end + noun.end(), f"{space}{found} solution{'s' * (found != 1)}"
+                yield start, end + noun.end(), f"{found} solution{'s' * (found != 1)}"
             else:
-                yield start, end, f"{space}{found}"
+                yield start, end, str(found)
 
 
 def addition(spec: syntax.Spec, results: dict[str, int]) -> Edit:
