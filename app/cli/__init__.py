@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "check:check",
     "test": "test:test",
     "explain": "explain:explain",
+    "fmt": "fmt:fmt",
 }
 
 
