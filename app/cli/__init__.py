@@ -20,6 +20,8 @@ COMMANDS = {
     "check": "check:check",
     "test": "test:test",
     "explain": "explain:explain",
+    "diff": "diff:diff",
+    "lsp": "lsp:lsp",
     "fmt": "fmt:fmt",
 }
 

@@ -1,0 +1,133 @@
+"""`puzzlec diff`, by hand and as git's external diff."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+
+from puzzlec import api
+from puzzlec.analysis.diff import definition_changes, puzzle_changes
+from puzzlec.analysis.diff_changes import Change, report
+from puzzlec.cli.exits import DONE, FAILED
+from puzzlec.cli.options import json_option, params_option
+from puzzlec.cli.runs import Report, finish
+from puzzlec.cli.spec_names import only_defines
+from puzzlec.compiler.evaluation.program import Program, is_param
+from puzzlec.compiler.puzzle import Puzzle
+from puzzlec.grammar import syntax
+from puzzlec.grammar.diagnostics import PuzzleError, error, suggestion
+from puzzlec.grammar.files import read_source
+from puzzlec.grammar.source import Source
+from puzzlec.params import swept
+from puzzlec.sources import nodes_in, spec_of
+
+_ABSENT = ("/dev/null", os.devnull)
+Params = Mapping[str, str]
+Outcome = tuple[Report, list[str]]  # for JSON, and as lines
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="A B")
+@params_option
+@click.option("--check", is_flag=True, help="Exit with code 1 if the meaning differs.")
+@json_option
+def diff(files: Sequence[str], params: Params, check: bool, as_json: bool) -> None:
+    """Show what changed in meaning between two specs.
+
+    It also takes the arguments that git gives to a diff driver.
+    """
+    if len(files) == 2:
+        old, new = map(_named, files)
+        known = {name for spec in (old, new) if spec for name in _param_names(spec)}
+        if unknown := next((name for name in params if name not in known), None):
+            raise error(f"neither spec has a param `{unknown}`", None, suggestion(unknown, known))
+        result, lines = _compare(old, new, params)
+    elif len(files) in (7, 9):
+        result, lines = _for_git(files, params)
+    elif len(files) == 1 and "GIT_DIFF_PATH_TOTAL" in os.environ:
+        result, lines = {"status": "unmerged"}, [f"* Unmerged path {files[0]}"]
+    else:
+        raise click.UsageError("give two specs, as in `puzzlec diff old.puzzle new.puzzle`")
+    text = "".join(c if c.isprintable() or c in "\n\t" else " " for c in "\n".join(lines))
+    click.echo(json.dumps(result) if as_json else text)
+    finish(None, FAILED if check and result["status"] != "same" else DONE)
+
+
+def _named(name: str) -> syntax.Spec | None:
+    spec = None if name in _ABSENT else api.read(name)
+    if spec is None or isinstance(spec, syntax.Spec):
+        return spec
+    raise error(f"only specs can be compared, and {name} is a DLX file")
+
+
+def _param_names(spec: syntax.Spec) -> list[str]:
+    return [name for name, d in Program.of(spec, {}).definitions.items() if is_param(d)]
+
+
+def _puzzle(spec: syntax.Spec | None, params: Params) -> Puzzle | None:
+    if spec is None:
+        return None
+    own = {name: params[name] for name in _param_names(spec) if name in params}
+    for name, value in own.items():
+        if swept(spec, name, value):
+            raise error(f"`diff` takes one value for `{name}`, not a sweep")
+    return api.build(spec, own).definition
+
+
+def _compare(old: syntax.Spec | None, new: syntax.Spec | None, params: Params) -> Outcome:
+    changes: list[Change]
+    values: Params = {}
+    if any(spec and only_defines(spec) for spec in (old, new)):
+        changes = definition_changes(old, new)
+    else:
+        before, after = _puzzle(old, params), _puzzle(new, params)
+        changes, values = puzzle_changes(before, after), dict(after.params if after else {})
+    status = "different" if any(change.alters_meaning for change in changes) else "same"
+    listed = [change.as_json() for change in changes]
+    return {"status": status, "params": values, "changes": listed}, list(report(changes, values))
+
+
+def _for_git(arguments: Sequence[str], params: Params) -> Outcome:
+    """Never fails on a bad spec, as git would then drop the rest of the diff or log."""
+    old_path, old_file, _, old_mode, new_file, _, new_mode, *renamed = arguments
+    new_path = renamed[0] if renamed else old_path
+    names = f"a/{old_path}", f"b/{new_path}"
+    head = [f"puzzlec diff {' '.join(names)}"]
+    if old_file in _ABSENT or new_file in _ABSENT:
+        head.append("new file" if old_file in _ABSENT else "deleted file")
+    elif old_mode != new_mode:
+        head.append(f"mode {old_mode} -> {new_mode}")
+    try:
+        old, new = _version(old_file, old_path, names[0]), _version(new_file, new_path, names[1])
+        result, lines = _compare(old, new, params)
+        if any(map(_reads_a_file, nodes_in((old, new)))):
+            lines.append("note: both sides read their imports and loads from the work tree")
+    except PuzzleError as fault:
+        result = {"status": "error", "errors": list(map(str, fault.diagnostics))}
+        texts = (Path(file).read_bytes().decode(errors="replace") for file in (old_file, new_file))
+        lines = [str(fault), "The meanings cannot be compared, so here is the text:"]
+        if Path(old_file).exists() and Path(new_file).exists():
+            before, after = (text.splitlines() for text in texts)
+            lines += difflib.unified_diff(before, after, *names, lineterm="")
+        else:
+            raise
+    return {"old": old_path, "new": new_path, **result}, [*head, *lines, ""]
+
+
+def _version(file: str, path: str, name: str) -> syntax.Spec | None:
+    """Git's temporary copy, read as if it lay at its real path."""
+    if file in _ABSENT:
+        return None
+    return spec_of(Source(name, read_source(Path(file)).text, Path(path)))
+
+
+def _reads_a_file(node: syntax.Node) -> bool:
+    match node:
+        case syntax.Import(target=syntax.Text()) | syntax.Call(function=syntax.Name(name="load")):
+            return True
+    return False

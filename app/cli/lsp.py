@@ -1,0 +1,29 @@
+"""`puzzlec lsp`."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+from importlib.util import find_spec
+
+import click
+
+from puzzlec.grammar.diagnostics import error
+
+
+@click.command()
+@click.option("--schema", is_flag=True, help="Print the JSON Schema of YAML specs instead.")
+@click.option("--textmate", is_flag=True, help="Print the TextMate grammar instead.")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+def lsp(schema: bool, textmate: bool) -> None:
+    """Run the language server for editors, on stdin and stdout."""
+    if schema and textmate:
+        raise click.UsageError("give --schema or --textmate, not both")
+    if schema or textmate:
+        name = "puzzle.schema.json" if schema else "puzzle.tmLanguage.json"
+        click.echo(files("puzzlec.grammar").joinpath(name).read_bytes(), nl=False)
+        return
+    if find_spec("pygls") is None:
+        raise error("the language server needs pygls", help="pip install 'puzzlec[lsp]'")
+    from puzzlec.editor.server import serve
+
+    serve()
