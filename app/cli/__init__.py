@@ -14,11 +14,15 @@ from puzzlec.grammar.diagnostics import PuzzleError, suggestion
 
 COMMANDS = {
     "solve": "solve:solve",
+    "show": "show:show",
     "count": "count:count",
     "compile": "compile:compile_spec",
     "decode": "decode:decode",
     "check": "check:check",
     "test": "test:test",
+    "estimate": "estimate:estimate",
+    "list": "gallery:list_specs",
+    "copy": "gallery:copy",
     "explain": "explain:explain",
     "diff": "diff:diff",
     "lsp": "lsp:lsp",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, count, product
+from itertools import chain, count, cycle, product
 from string import ascii_letters
 
 from puzzlec.compiler.geometry.grids import Cell, Grid
@@ -33,12 +33,28 @@ def labels(puzzle: Puzzle) -> dict[str, str]:
     return found
 
 
+def own_colours(puzzle: Puzzle) -> dict[str, str]:
+    return dict(zip((piece.name for piece in puzzle.pieces), cycle(COLOURS)))
+
+
+def shaded(colour: str, light: float) -> str:
+    """Darker below 1, and paler above."""
+    channels = bytes.fromhex(colour[1:])
+    mixed = (x * light if light <= 1 else x + (255 - x) * (light - 1) for x in channels)
+    return "#" + bytes(map(round, mixed)).hex()
+
+
+@lru_cache(1 << 12)
+def _rim(grid: Grid, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    return tuple({other for cell in cells for other in grid.neighbours(cell)}.difference(cells))
+
+
 def copy_numbers(grid: Grid, pieces: Sequence[Placed]) -> Mapping[Placed, int]:
     """Small numbers that differ between copies of one piece that touch."""
     owner: dict[Cell, Placed] = {}
     numbers: dict[Placed, int] = {}
     for placed in pieces:
-        near = (owner.get(other) for cell in placed.cells for other in grid.neighbours(cell))
+        near = map(owner.get, _rim(grid, placed.cells))
         taken = {numbers[other] for other in near if other and other.name == placed.name}
         numbers[placed] = next(number for number in count() if number not in taken)
         owner.update(dict.fromkeys(placed.cells, placed))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from puzzlec.compiler.facts import compact
-from puzzlec.compiler.geometry.grids import SQUARE, Cell
+from puzzlec.compiler.geometry.grids import Cell
 from puzzlec.compiler.puzzle import Arrangement, Puzzle
-from puzzlec.compiler.terms import Scalar, Variable
+from puzzlec.compiler.terms import Variable
 from puzzlec.pictures.palette import copy_numbers, labels, piece_colours
+from puzzlec.pictures.panels import panels, written
 from puzzlec.pictures.text_grids import Tile, has_outlines, laid_out
 
 _LINE_WIDTH = 100
@@ -29,15 +28,10 @@ def drawn(
         if (value := shown.variables.get(variable.name)) is None:
             return _UNKNOWN
         mark = "" if other is None else " " if other.variables[variable.name] == value else _DIFFERS
-        return _written(value) + mark
+        return written(value) + mark
 
     blocks = [_pieces(puzzle, shown, colour, other, empty_cells)] if puzzle.pieces else []
     return "\n\n".join([*blocks, *_variables(puzzle, word)])
-
-
-def _written(value: Scalar) -> str:
-    text = str(value).lower() if isinstance(value, bool) else compact(value)
-    return text if text.isprintable() else ascii(text)
 
 
 def _pieces(
@@ -79,33 +73,11 @@ def _wrapped(entries: Sequence[str]) -> Iterator[str]:
 
 
 def _variables(puzzle: Puzzle, word: Callable[[Variable], str]) -> Iterator[str]:
-    arrays: dict[str, list[Variable]] = defaultdict(list)
-    for variable in puzzle.variables:
-        arrays[variable.array].append(variable)
-    listed = []
-    for name, variables in arrays.items():
-        panels: dict[tuple[Scalar, ...], dict[Cell, Tile]] = defaultdict(dict)
-        if puzzle.board and all(v.index and v.index[-1] in puzzle.board.numbers for v in variables):
-            grid = puzzle.board.grid
-            for v in variables:
-                panels[v.index[:-1]][v.index[-1]] = Tile(word(v))  # type: ignore[index]
-        elif _is_matrix(variables):
-            grid = SQUARE
-            panels[()] = {v.index: Tile(word(v)) for v in variables}  # type: ignore[misc]
-        else:
-            listed += variables
-        for index, tiles in panels.items():
-            title = f"{name}[{', '.join(map(_written, index))}]" if index else name
-            is_all = len(arrays) == len(panels) == 1 and not puzzle.pieces
-            yield f"{title}:\n" * (not is_all) + laid_out(grid, tiles)
+    gridded, listed = panels(puzzle)
+    for title, grid, variables, _ in gridded:
+        tiles = {cell: Tile(word(variable)) for cell, variable in variables.items()}
+        yield f"{title}:\n" * bool(title) + laid_out(grid, tiles)
     if listed:
         width = max(len(variable.name) for variable in listed)
         rows = [f"{variable.name:{width}} = {word(variable)}".rstrip() for variable in listed]
         yield "\n".join(rows if len(rows) <= 20 else _wrapped(rows))
-
-
-def _is_matrix(variables: Sequence[Variable]) -> bool:
-    if not all(len(v.index) == 2 and all(type(x) is int for x in v.index) for v in variables):
-        return False
-    rows, columns = (set(axis) for axis in zip(*(v.index for v in variables)))
-    return bool((max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1) == len(variables))

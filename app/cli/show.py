@@ -1,0 +1,36 @@
+"""`puzzlec show`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from puzzlec.cli.options import spec_arguments
+from puzzlec.cli.runs import Runs, keep_apart, say
+from puzzlec.pictures.files import save_unsolved
+from puzzlec.pictures.svg import artist_for
+from puzzlec.pictures.text_puzzle import unsolved
+
+
+@click.command()
+@spec_arguments
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Draw into this .svg or .html file.",
+)
+def show(spec: str, params: Mapping[str, str], output: Path | None) -> None:
+    """Draw the region, the pieces and the givens, without solving."""
+    definition = Runs(spec, params).puzzle().definition
+    if output:
+        keep_apart(output, spec)
+        save_unsolved(output, definition)
+        say(f"Saved {output}.")
+    else:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        click.echo(unsolved(artist_for(definition).puzzle, colour))

@@ -1,0 +1,126 @@
+"""Puts together the figures of one puzzle. All its solutions come out the same size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from puzzlec.compiler.geometry.pieces import Piece
+from puzzlec.compiler.puzzle import Arrangement, Placed, Puzzle
+from puzzlec.pictures.givens import Givens
+from puzzlec.pictures.isometric import Isometric
+from puzzlec.pictures.layers import Layers, Mark
+from puzzlec.pictures.markup import (
+    BLANK,
+    INK,
+    MUTED,
+    Figure,
+    dot,
+    flowed,
+    note,
+    path,
+    stacked,
+    text,
+)
+from puzzlec.pictures.palette import labels, own_colours, piece_colours
+from puzzlec.pictures.panels import panels
+from puzzlec.pictures.pens import pen_for
+from puzzlec.pictures.plane import Plane
+from puzzlec.pictures.stock import stock_words
+from puzzlec.pictures.values import ValueGrid, ValueTable
+
+_STOCK_SCALE = 0.6
+
+
+class Artist:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, board = puzzle, puzzle.board
+        self.title = puzzle.title or "Puzzle"
+        self._givens = Givens(puzzle)
+        gridded, self._listed = panels(puzzle)
+        self._grids = [
+            ValueGrid(own, self._givens, board.cells if board else ()) for own in gridded
+        ]
+        self._table = ValueTable(self._listed, self._givens, True) if self._listed else None
+        self._layers = self._solid = None
+        self._labels = labels(puzzle) if len(puzzle.pieces) > 1 else {}
+        # A region with nothing on it is still drawn if some variable's value is one of its cells.
+        if board and (puzzle.pieces or any(map(puzzle.has_cell_values, self._listed))):
+            self._layers = Layers(board.grid, board.cells, self._labels)
+            if puzzle.pieces and board.grid.dimension == 3:
+                self._solid = Isometric(board.cells)
+        self._pointers = [variable for variable in self._listed if puzzle.has_cell_values(variable)]
+
+    @property
+    def is_solid(self) -> bool:
+        return self._solid is not None
+
+    def heading(self, *notes: str) -> Figure:
+        title = [note(self.puzzle.title, 17, INK, True)] if self.puzzle.title else []
+        return stacked([*title, *(note(words, 13) for words in notes if words)], 3)
+
+    def legend(self, width: float) -> Figure:
+        """The names that labels stand for."""
+        entries, colours = [], own_colours(self.puzzle)
+        for name, label in self._labels.items():
+            if label != name:
+                key = path("M0 0h20v16H0Z", colours[name], INK) + text(
+                    (10, 8), label, 10, bold=True
+                )
+                entries.append(flowed([Figure(20, 16, [key]), note(name)], float("inf"), 5))
+        return flowed(entries, max(width, 240), 10)
+
+    def solution(self, shown: Arrangement, with_solid: bool = True) -> Figure:
+        colours = piece_colours(self.puzzle, shown.pieces)
+        figures = [self._solid.figure(colours)] if self._solid and with_solid else []
+        if self._layers:
+            figures.append(self._layers.figure(colours, self._pointed(shown)))
+        figures += [grid.figure(shown.variables, colours) for grid in self._grids]
+        return flowed(figures + ([self._table.figure(shown.variables)] if self._table else []))
+
+    def _pointed(self, shown: Arrangement) -> Iterator[Mark]:
+        """A spot on each cell that is a variable's value."""
+        assert self._layers
+        plane = self._layers.plane
+        for variable in self._pointers:
+            if isinstance(cell := shown.variables.get(variable.name), tuple):
+                yield cell, dot(plane.centre(cell), 0.28 * plane.room, "none", INK)
+
+    @cached_property
+    def region(self) -> Mapping[Placed, str]:
+        """The whole region as one blank piece."""
+        return {Placed("", self.puzzle.board.cells): BLANK} if self.puzzle.board else {}
+
+    def unsolved(self, with_solid: bool = True) -> Figure:
+        """The region, the givens and the stock of pieces."""
+        values = self._givens.values
+        figures = [self._solid.figure(self.region)] if self._solid and with_solid else []
+        if self._layers:
+            plane = self._layers.plane
+            marks = [
+                (cell, text(plane.centre(cell), "●" if full else "×", 16, INK if full else MUTED))
+                for cell, full in self._givens.filled.items()
+            ]
+            figures.append(
+                self._layers.figure({}, [*marks, *self._pointed(Arrangement((), values))])
+            )
+        figures += [grid.figure(values, {}) for grid in self._grids]
+        if self._listed:
+            figures.append(ValueTable(self._listed, self._givens, False).figure(values))
+        board = flowed(figures)
+        return stacked([board, flowed(map(self._stock, self.puzzle.pieces), max(board.width, 520))])
+
+    def _stock(self, piece: Piece) -> Figure:
+        assert self.puzzle.board
+        grid, cells = self.puzzle.board.grid, piece.shape.ordered
+        colour = own_colours(self.puzzle)[piece.name]
+        if self._solid:
+            shape = Isometric(cells, 17).figure({Placed(piece.name, cells): colour})
+        else:
+            plane = Plane(grid, cells, _STOCK_SCALE)
+            shape = Figure(
+                plane.width, plane.height, [pen_for(grid).piece(plane, cells, colour, "")]
+            )
+        stock = stock_words(grid, piece)
+        name = stacked([note(piece.name, 13, INK, True), *map(note, filter(None, [stock]))], 0)
+        return stacked([name, shape], 5)
