@@ -27,6 +27,7 @@ COMMANDS = {
     "diff": "diff:diff",
     "lsp": "lsp:lsp",
     "fmt": "fmt:fmt",
+    "convert": "convert:convert",
 }
 
 

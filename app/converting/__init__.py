@@ -1,0 +1,1 @@
+"""Rewrites a spec in another form, and imports BurrTools files."""
