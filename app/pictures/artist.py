@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from puzzlec.compiler.geometry.pieces import Piece
@@ -24,7 +24,7 @@ from puzzlec.pictures.markup import (
 )
 from puzzlec.pictures.palette import labels, own_colours, piece_colours
 from puzzlec.pictures.panels import panels
-from puzzlec.pictures.pens import pen_for
+from puzzlec.pictures.pens import fitted, pen_for
 from puzzlec.pictures.plane import Plane
 from puzzlec.pictures.stock import stock_words
 from puzzlec.pictures.values import ValueGrid, ValueTable
@@ -42,18 +42,21 @@ class Artist:
             ValueGrid(own, self._givens, board.cells if board else ()) for own in gridded
         ]
         self._table = ValueTable(self._listed, self._givens, True) if self._listed else None
-        self._layers = self._solid = None
-        self._labels = labels(puzzle) if len(puzzle.pieces) > 1 else {}
+        self._layers = self.solid = None
+        self._colours = own_colours(puzzle)
+        self._labels = labels(puzzle) if len(puzzle.pieces) > 1 or puzzle.partial else {}
         # A region with nothing on it is still drawn if some variable's value is one of its cells.
         if board and (puzzle.pieces or any(map(puzzle.has_cell_values, self._listed))):
-            self._layers = Layers(board.grid, board.cells, self._labels)
+            self._layers = Layers(board.grid, board.cells, self._labels, dotted=puzzle.partial)
             if puzzle.pieces and board.grid.dimension == 3:
-                self._solid = Isometric(board.cells)
+                self.solid = Isometric(board.cells)
         self._pointers = [variable for variable in self._listed if puzzle.has_cell_values(variable)]
 
-    @property
-    def is_solid(self) -> bool:
-        return self._solid is not None
+    def colours(self, pieces: Sequence[Placed]) -> Mapping[Placed, str]:
+        """Outlines keep copies apart, so colours vary only where there is a single piece."""
+        if len(self._colours) == 1:
+            return piece_colours(self.puzzle, pieces)
+        return {placed: self._colours[placed.name] for placed in pieces}
 
     def heading(self, *notes: str) -> Figure:
         title = [note(self.puzzle.title, 17, INK, True)] if self.puzzle.title else []
@@ -61,7 +64,7 @@ class Artist:
 
     def legend(self, width: float) -> Figure:
         """The names that labels stand for."""
-        entries, colours = [], own_colours(self.puzzle)
+        entries, colours = [], self._colours
         for name, label in self._labels.items():
             if label != name:
                 key = path("M0 0h20v16H0Z", colours[name], INK) + text(
@@ -71,20 +74,21 @@ class Artist:
         return flowed(entries, max(width, 240), 10)
 
     def solution(self, shown: Arrangement, with_solid: bool = True) -> Figure:
-        colours = piece_colours(self.puzzle, shown.pieces)
-        figures = [self._solid.figure(colours)] if self._solid and with_solid else []
+        colours = self.colours(shown.pieces)
+        figures = [self.solid.figure(colours)] if self.solid and with_solid else []
         if self._layers:
             figures.append(self._layers.figure(colours, self._pointed(shown)))
         figures += [grid.figure(shown.variables, colours) for grid in self._grids]
         return flowed(figures + ([self._table.figure(shown.variables)] if self._table else []))
 
     def _pointed(self, shown: Arrangement) -> Iterator[Mark]:
-        """A spot on each cell that is a variable's value."""
+        """A variable whose value is a cell puts its name there."""
         assert self._layers
         plane = self._layers.plane
         for variable in self._pointers:
             if isinstance(cell := shown.variables.get(variable.name), tuple):
-                yield cell, dot(plane.centre(cell), 0.28 * plane.room, "none", INK)
+                at, size = plane.centre(cell), fitted(variable.name, 12, 0.75 * plane.room)
+                yield cell, dot(at, 0.45 * plane.room, "#fff", INK) + text(at, variable.name, size)
 
     @cached_property
     def region(self) -> Mapping[Placed, str]:
@@ -94,11 +98,11 @@ class Artist:
     def unsolved(self, with_solid: bool = True) -> Figure:
         """The region, the givens and the stock of pieces."""
         values = self._givens.values
-        figures = [self._solid.figure(self.region)] if self._solid and with_solid else []
+        figures = [self.solid.figure(self.region)] if self.solid and with_solid else []
         if self._layers:
             plane = self._layers.plane
             marks = [
-                (cell, text(plane.centre(cell), "●" if full else "×", 16, INK if full else MUTED))
+                (cell, text(plane.centre(cell), "●" if full else "×", 22, INK if full else MUTED))
                 for cell, full in self._givens.filled.items()
             ]
             figures.append(
@@ -113,8 +117,8 @@ class Artist:
     def _stock(self, piece: Piece) -> Figure:
         assert self.puzzle.board
         grid, cells = self.puzzle.board.grid, piece.shape.ordered
-        colour = own_colours(self.puzzle)[piece.name]
-        if self._solid:
+        colour = self._colours[piece.name]
+        if self.solid:
             shape = Isometric(cells, 17).figure({Placed(piece.name, cells): colour})
         else:
             plane = Plane(grid, cells, _STOCK_SCALE)

@@ -1,4 +1,4 @@
-"""Draws cubes as seen from the front, above and to the right. Layer 0 is the front."""
+"""Draws cubes as seen from the front, above and to the right."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ from puzzlec.compiler.geometry.grids import CUBE, Cell, Vector, minus, plus
 from puzzlec.compiler.puzzle import Placed
 from puzzlec.pictures.markup import CACHED, INK, Figure, Point, line, path
 from puzzlec.pictures.palette import shaded
+from puzzlec.pictures.pose import FRONT, RIGHT, UP, standing
 
 # The faces that show: the way each looks, two ways along it, and how much light it gets.
 _FACES = (
-    ((0, -1, 0), (1, 0, 0), (0, 0, 1), 1.22),
-    ((-1, 0, 0), (0, 1, 0), (0, 0, 1), 1.0),
-    ((0, 0, 1), (1, 0, 0), (0, 1, 0), 0.8),
+    (UP, (1, 0, 0), (0, 0, 1), 1.22),
+    (FRONT, (0, 1, 0), (0, 0, 1), 1.0),
+    (RIGHT, (1, 0, 0), (0, 1, 0), 0.8),
 )
 
 
@@ -29,7 +30,9 @@ class _Face(NamedTuple):
 
 class Isometric:
     def __init__(self, cells: Collection[Cell], side: float = 28) -> None:
-        self._side = side
+        self._side, turn = side, standing(cells)
+        self.posed = {cell: turn(cell) for cell in cells}
+        cells = self.posed.values()
         self._origin: Point = (0, 0)
         xs, ys = zip(*(self._at(point) for cell in cells for point in CUBE.points(cell)))
         self._origin = (min(xs), min(ys))
@@ -57,7 +60,7 @@ class Isometric:
         return fill + (path(rim, stroke=INK, width=1.6) if rim else "")
 
     def figure(self, colours: Mapping[Placed, str]) -> Figure:
-        owner = {cell: place for place, placed in enumerate(colours) for cell in placed.cells}
+        owner = {self.posed[c]: place for place, own in enumerate(colours) for c in own.cells}
         paints, parts = list(colours.values()), []
         for place, (cell, face) in enumerate(self._faces):
             if face.cover not in owner and (own := owner.get(cell)) is not None:

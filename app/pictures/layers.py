@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from puzzlec.compiler.geometry.grids import Cell, Grid
 from puzzlec.compiler.puzzle import Placed
-from puzzlec.pictures.markup import CACHED, FAINT, Figure, flowed, headed, path
+from puzzlec.pictures.markup import CACHED, FAINT, MUTED, Figure, flowed, headed, line, path
 from puzzlec.pictures.pens import pen_for
 from puzzlec.pictures.plane import Plane
 
@@ -18,12 +18,21 @@ Mark = tuple[Cell, str]  # a fragment, and a cell of the layer that it belongs i
 
 class Layers:
     def __init__(
-        self, grid: Grid, cells: Collection[Cell], labels: Mapping[str, str], scale: float = 1
+        self,
+        grid: Grid,
+        cells: Collection[Cell],
+        labels: Mapping[str, str],
+        scale: float = 1,
+        dotted: bool = False,
     ) -> None:
+        """Dots tell a cell that stays empty from a hole, even in black and white."""
         self.plane, self.pen, self._labels = Plane(grid, cells, scale), pen_for(grid), labels
         self._depth = grid.dimension - 2
         layers = self.split(sorted(cells))
         self._backdrops = {key: self.pen.region(self.plane, own) for key, own in layers.items()}
+        for key, own in layers.items() if dotted and not grid.is_edges else ():
+            dots = "".join(f"{line([self.plane.centre(cell)])}h0" for cell in own)
+            self._backdrops[key] += path(dots, stroke=MUTED, width=2.5)
         if len(layers) > 1:  # the whole footprint shows how the layers line up
             footprint = path(self.plane.outline(cells), stroke=FAINT, stroke_dasharray="2 4")
             self._backdrops = {key: footprint + own for key, own in self._backdrops.items()}

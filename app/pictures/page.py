@@ -17,7 +17,7 @@ from puzzlec.compiler.puzzle import Placed
 from puzzlec.pictures.artist import Artist
 from puzzlec.pictures.markup import Figure, escaped, opening, stacked
 from puzzlec.pictures.numbering import Numbering
-from puzzlec.pictures.palette import labels, piece_colours
+from puzzlec.pictures.palette import labels
 from puzzlec.pictures.svg import score
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ class Page:
         artist = self._artist
         figure = artist.solution(solution.arrangement, with_solid=False)
         self._legend = self._legend or artist.legend(figure.width)
-        solid = piece_colours(artist.puzzle, solution.pieces) if artist.is_solid else {}
+        solid = artist.colours(solution.pieces) if artist.solid else {}
         self._view(stacked([figure, self._legend], 12), solid, score(solution))
 
     def add_unsolved(self) -> None:
         artist = self._artist
-        self._view(artist.unsolved(with_solid=False), artist.region if artist.is_solid else {}, "")
+        self._view(artist.unsolved(with_solid=False), artist.region if artist.solid else {}, "")
 
     def _view(self, figure: Figure, solid: Mapping[Placed, str], note: str) -> None:
         self._frame, known = figure, self._parts.known
@@ -57,7 +57,9 @@ class Page:
 
     def _piece(self, placed: Placed, colour: str) -> object:
         label = labels(self._artist.puzzle).get(placed.name, "")
-        return {"label": escaped(label), "colour": colour, "cells": placed.cells}
+        assert self._artist.solid
+        cells = [self._artist.solid.posed[cell] for cell in placed.cells]
+        return {"label": escaped(label), "colour": colour, "cells": cells}
 
     def _define(self, key: str | tuple[Placed, str], part: object) -> str:
         # With no `<` in it, the data cannot end its script element or open a comment.

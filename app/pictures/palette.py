@@ -37,6 +37,7 @@ def own_colours(puzzle: Puzzle) -> dict[str, str]:
     return dict(zip((piece.name for piece in puzzle.pieces), cycle(COLOURS)))
 
 
+@lru_cache(256)
 def shaded(colour: str, light: float) -> str:
     """Darker below 1, and paler above."""
     channels = bytes.fromhex(colour[1:])

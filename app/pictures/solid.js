@@ -1,4 +1,4 @@
-// A solid that turns and comes apart. Points are (layer, row, column), with layer 0 in front.
+// A solid that turns and comes apart. Points are (layer, row, column), counted away, down and right.
 const solid = (() => {
   const HOME = { yaw: -0.62, pitch: 0.5 }, STEP = Math.PI / 12, INK = "#22262b";
   const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];

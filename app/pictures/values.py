@@ -26,8 +26,9 @@ from puzzlec.pictures.markup import (
     text,
     text_width,
 )
+from puzzlec.pictures.palette import shaded
 from puzzlec.pictures.panels import Panel, written
-from puzzlec.pictures.pens import GIVEN, fitted
+from puzzlec.pictures.pens import GIVEN
 from puzzlec.pictures.plane import Plane
 
 _FOUND = "#0b4f9e"
@@ -57,10 +58,11 @@ class ValueGrid:
         cells = board if panel.is_on_board else list(panel.variables)
         self._cages = {} if panel.grid.is_edges else givens.cages(panel)
         worded = [variable for variable in panel.variables.values() if variable.kind != "bool"]
-        needed = 11 * _widest(worded) / Plane(panel.grid, cells[:1]).room
+        widest = _widest(worded)
+        needed = 13 * widest / Plane(panel.grid, cells[:1]).room
         scale = max(1.4 if self._cages else 1, min(needed, 3))
         self._layers = Layers(panel.grid, cells, {}, scale)
-        self._size = min(0.68 * self._layers.plane.room, 20)
+        self._size = min(20, self._layers.plane.room * min(0.68, 0.9 / max(widest, 1)))
         self._lines = [] if panel.grid.is_edges else list(self._ruled())
         self._mark = lru_cache(CACHED)(self._marked)
 
@@ -74,8 +76,8 @@ class ValueGrid:
                 rim = plane.outline(cells, inset=3.5)
                 yield cells[0], path(rim, stroke=MUTED, stroke_dasharray="2 3")
             x, y = plane.centre(min(cage))
-            corner = (x - 0.42 * plane.room, y - 0.32 * plane.room)
-            yield min(cage), text(corner, str(total), 9, centred=False)
+            corner = (x - 0.42 * plane.room, y - 0.3 * plane.room)
+            yield min(cage), text(corner, str(total), 10, centred=False)
 
     def _marked(self, cell: Cell, value: Scalar) -> Mark:
         plane, is_given = (
@@ -87,7 +89,7 @@ class ValueGrid:
             part = dot(at, 0.3 * plane.room, ink) if value else dot(at, 1.5, MUTED)
         else:
             words = written(value)
-            part = text(at, words, fitted(words, self._size, 0.9 * plane.room), ink, is_given)
+            part = text(at, words, self._size, ink, is_given)
         return cell, self._layers.pen.pad(plane, cell, is_given) + part
 
     def figure(self, values: Mapping[str, Scalar], colours: Mapping[Placed, str]) -> Figure:
@@ -95,7 +97,8 @@ class ValueGrid:
         marks = [
             self._mark(c, values[v.name]) for c, v in panel.variables.items() if v.name in values
         ]
-        drawn = self._layers.figure(colours if panel.is_on_board else {}, marks + self._lines)
+        pale = {placed: shaded(colour, 1.55) for placed, colour in colours.items()}
+        drawn = self._layers.figure(pale if panel.is_on_board else {}, marks + self._lines)
         return headed(panel.title, drawn)
 
 
