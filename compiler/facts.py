@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
@@ -22,12 +22,15 @@ LARGEST_DIRECT_DOMAIN = 1000
 
 def is_wide(variable: Variable) -> bool:
     """A wide variable has a fact for each binary digit, and any other a fact for each value."""
-    return isinstance(variable.domain, range) and len(variable.domain) > LARGEST_DIRECT_DOMAIN
+    return _is_wide(variable.domain)
 
 
-def _fact_count(variable: Variable) -> int:
-    size = len(variable.domain)
-    return (size - 1).bit_length() if is_wide(variable) else size
+def _is_wide(domain: Sequence[Scalar]) -> bool:
+    return isinstance(domain, range) and len(domain) > LARGEST_DIRECT_DOMAIN
+
+
+def fact_count(domain: Sequence[Scalar]) -> int:
+    return (len(domain) - 1).bit_length() if _is_wide(domain) else len(domain)
 
 
 def compact(value: Scalar) -> str:
@@ -38,7 +41,7 @@ class Facts:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.placement_count = len(self.placements) if puzzle.pieces else 0
-        sizes = map(_fact_count, puzzle.variables)
+        sizes = (fact_count(variable.domain) for variable in puzzle.variables)
         self._starts = list(accumulate(sizes, initial=self.placement_count))
         limits.PLACEMENTS.check(len(self))
         self.of_variable = dict(zip(puzzle.variables, map(range, self._starts, self._starts[1:])))

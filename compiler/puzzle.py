@@ -13,7 +13,7 @@ from puzzlec.compiler.geometry.pieces import Piece
 from puzzlec.compiler.terms import Operand, Scalar, Variable
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import Diagnostic
-from puzzlec.grammar.source import Span
+from puzzlec.grammar.source import Source, Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,7 @@ class Puzzle:
     expectations: tuple[syntax.Expect, ...]
     warnings: tuple[Diagnostic, ...]
     spans: Mapping[str, Span]  # where each name is declared, and the region
+    sources: tuple[Source, ...]  # every file of the user's that went into it
 
     @cached_property
     def _cell_positions(self) -> dict[str, set[int]]:

@@ -18,7 +18,7 @@ class Faults:
         self._found.update(dict.fromkeys(diagnostics))
         if len(self._found) > MOST_FAULTS:
             more = Diagnostic(f"stopped after {MOST_FAULTS} errors")
-            raise PuzzleError(*self._in_order()[:MOST_FAULTS], more) from None
+            raise PuzzleError(*self.in_order()[:MOST_FAULTS], more) from None
 
     @contextmanager
     def gathering(self) -> Iterator[None]:
@@ -27,11 +27,16 @@ class Faults:
         except PuzzleError as fault:
             self.add(*fault.diagnostics)
 
+    def __bool__(self) -> bool:
+        return bool(self._found)
+
     def raise_any(self) -> None:
         if self._found:
-            raise PuzzleError(*self._in_order()) from None
+            raise PuzzleError(*self.in_order()) from None
 
-    def _in_order(self) -> list[Diagnostic]:
+    def in_order(self) -> list[Diagnostic]:
+        """File by file, with those that have no place last."""
         return sorted(
-            self._found, key=lambda fault: fault.span.start if fault.span else float("inf")
+            self._found,
+            key=lambda d: (0, d.span.source.name, d.span.start) if d.span else (1, "", 0),
         )

@@ -22,13 +22,11 @@ class Limit:
             raise error(f"{self.variable} must be a whole number, not {setting!r}")
         return int(setting)
 
-    def check(self, amount: int, span: Span | None = None) -> None:
+    def check(self, amount: int, span: Span | None = None, advice: str | None = None) -> None:
         if amount > self.value:
-            raise error(
-                f"past the limit of {self.value:,} {self.what}",
-                span,
-                f"set the environment variable {self.variable} to raise it",
-            )
+            fix = f"set the environment variable {self.variable} to raise it"
+            message = f"past the limit of {self.value:,} {self.what}"
+            raise error(message, span, f"{advice}; or {fix}" if advice else fix)
 
 
 SPEC_SIZE = Limit("PUZZLEC_MAX_SPEC_SIZE", 2_000_000, "bytes in a spec")

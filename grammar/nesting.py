@@ -15,6 +15,12 @@ def check_nesting(root: syntax.Node) -> None:
     limits.NESTING.check(deepest + 1, level[0].span)
 
 
+def names_in(node: syntax.Node) -> set[str]:
+    if isinstance(node, syntax.Name):
+        return {node.name}
+    return {name for child in _children(node) for name in names_in(child)}
+
+
 def _children(node: syntax.Node | syntax.Modifiers) -> list[syntax.Node]:
     children: list[syntax.Node] = []
     for value in vars(node).values():

@@ -13,6 +13,7 @@ from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.grammar.faults import Faults
 from puzzlec.grammar.lines import CLOSER_OF, OPENER_OF, lines_of_blocks, statements_in
 from puzzlec.grammar.nesting import check_nesting
+from puzzlec.grammar.recovery import PartlyRead, provided_by
 from puzzlec.grammar.source import Source, Span
 from puzzlec.grammar.syntax_errors import Stop, explain
 from puzzlec.grammar.tables import cached_parser, terminal_names
@@ -23,7 +24,11 @@ _STACK_PER_LEVEL = 20
 
 
 def parse(source: Source) -> syntax.Spec:
-    return syntax.Spec(source, statements_from(source.text, partial(Span, source)))
+    statements, faults, lost = _sound_statements(source.text, partial(Span, source))
+    spec = syntax.Spec(source, statements)
+    if faults:
+        raise PartlyRead(faults.in_order(), spec, lost)
+    return spec
 
 
 def parse_expression(source: Source) -> syntax.Expression:
@@ -32,15 +37,24 @@ def parse_expression(source: Source) -> syntax.Expression:
 
 
 def statements_from(text: str, locate: Locate) -> tuple[syntax.Statement, ...]:
+    statements, faults, _ = _sound_statements(text, locate)
+    faults.raise_any()
+    return statements
+
+
+def _sound_statements(
+    text: str, locate: Locate
+) -> tuple[tuple[syntax.Statement, ...], Faults, set[str]]:
     statements = []
     faults = Faults()
+    lost: set[str] = set()
     for tokens in statements_in(scan(text, locate)):
         try:
             statements.append(cast(syntax.Statement, _parse_tokens(tokens, "statement")))
         except PuzzleError as first:
             faults.add(*(_faults_by_line(tokens) or first).diagnostics)
-    faults.raise_any()
-    return tuple(statements)
+            lost |= provided_by(" ".join(token.text for token in tokens))
+    return tuple(statements), faults, lost
 
 
 def expression_from(text: str, locate: Locate) -> syntax.Expression:

@@ -123,4 +123,8 @@ def _in_plain_words(fault: yaml.MarkedYAMLError, source: Source) -> PuzzleError:
         limits.NESTING.check(limits.NESTING.value + 1, Span(source, start, start + 1))
     if source.text.startswith("\t", start):
         message, fix = "YAML does not allow a tab here", "indent with spaces"
+    elif source.text.startswith("```", start):
+        message, fix = "this is a Markdown fence", "remove the lines of backticks"
+    elif (hidden := source.text.find(":\xa0", 0, start + 2)) >= 0:
+        start, message, fix = hidden + 1, "this is a non-breaking space", "type an ordinary one"
     return error(message, Span(source, start, start + 1), fix)

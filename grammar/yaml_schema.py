@@ -34,17 +34,22 @@ _TYPE_WORDS = {
     "array": "a list",
     "object": "a mapping of `key: value`",
 }
+_REPEAT_FIX = "merge the two, or remove one"
 _OTHER_WORDS = {"rules": "constraints", "title": "puzzle", "vars": "variables", "board": "region"}
 
 
-def validate(root: yaml.Node, source: Source) -> None:
+def schema_faults(root: yaml.Node, source: Source) -> Faults:
+    """Raises those that leave the document's structure in doubt."""
     faults = Faults()
     data = _as_data(root, source, faults)
-    faults.raise_any()
+    if not all(fault.help == _REPEAT_FIX for fault in faults.in_order()):
+        faults.raise_any()
     for fault in _validator().iter_errors(data):
         for diagnostic in _explain(fault, root, source):
             faults.add(diagnostic)
-    faults.raise_any()
+    if not isinstance(root, yaml.MappingNode):
+        faults.raise_any()
+    return faults
 
 
 def scalar_data(node: yaml.Node) -> str | int | bool | None:
@@ -76,7 +81,7 @@ def _as_data(node: yaml.Node, source: Source, faults: Faults) -> Any:
             faults.add(Diagnostic("a key must be text", span_of(key, source), QUOTE_FIX))
         elif key.value in data:
             message = f"the key {quoted(key.value)} is given twice"
-            faults.add(Diagnostic(message, span_of(key, source), "merge the two, or remove one"))
+            faults.add(Diagnostic(message, span_of(key, source), _REPEAT_FIX))
         else:
             data[key.value] = _as_data(value, source, faults)
     return data

@@ -11,32 +11,64 @@ import yaml
 from puzzlec.grammar import keywords, syntax
 from puzzlec.grammar.building import check_motion
 from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.faults import Faults
 from puzzlec.grammar.nesting import check_nesting
+from puzzlec.grammar.recovery import ANYTHING, GRID, PIECES, REGION, PartlyRead, provided_by
 from puzzlec.grammar.source import Source, Span
 from puzzlec.grammar.yaml_document import compose
-from puzzlec.grammar.yaml_schema import scalar_data, validate
+from puzzlec.grammar.yaml_schema import scalar_data, schema_faults
 from puzzlec.grammar.yaml_values import ValueReader
 
 _MAPPINGS = ("params", "let", "def", "variables", "expect")
 _LISTS = ("import", "pieces", "constraints")
+_KEYWORDS = {"params": "param", "variables": "var", "constraints": ""}
 
 
 def parse_yaml(source: Source) -> syntax.Spec:
     root = compose(source)
-    validate(root, source)
+    faults = schema_faults(root, source)
+    refused = {fault.span.start for fault in faults.in_order() if fault.span}
     read = ValueReader(source)
     statements: list[syntax.Statement] = []
-    faults = Faults()
+    lost: set[str] = set()
     for key, node in root.value:
-        with faults.gathering():
-            for label, value in _entries(read, key, node):
+        entries = None
+        is_misshapen = key.value in _MAPPINGS and not isinstance(node, yaml.MappingNode)
+        if not _holds(key, refused) and not is_misshapen:
+            with faults.gathering():
+                entries = _entries(read, key, node)
+        if entries is None:
+            lost |= _provided_under(key.value)
+        for label, value in entries or ():
+            sound = None
+            if not refused or not (_holds(label, refused) or _holds(value, refused)):
                 with faults.gathering():
-                    for statement in _statements(read, key.value, label, value):
+                    found = list(_statements(read, key.value, label, value))
+                    for statement in found:
                         check_nesting(statement)
-                        statements.append(statement)
-    faults.raise_any()
-    return syntax.Spec(source, tuple(statements))
+                    sound = found
+            if sound is None:
+                keyword = _KEYWORDS.get(key.value, key.value)
+                text = label.value if isinstance(label, yaml.ScalarNode) else read.span(label).text
+                lost |= provided_by(f"{keyword} {text}")
+            statements += sound or ()
+    spec = syntax.Spec(source, tuple(statements))
+    if faults:
+        raise PartlyRead(faults.in_order(), spec, lost)
+    return spec
+
+
+def _holds(node: yaml.Node, places: set[int]) -> bool:
+    """Whether it, or a node inside it, starts at one of these places."""
+    if node.start_mark.index in places:
+        return True
+    if isinstance(node, yaml.MappingNode):
+        return any(_holds(part, places) for pair in node.value for part in pair)
+    return isinstance(node, yaml.SequenceNode) and any(_holds(item, places) for item in node.value)
+
+
+def _provided_under(key: str) -> set[str]:
+    """What a key that cannot be read at all may have held."""
+    return provided_by(key) & {GRID, REGION, PIECES} or set(ANYTHING)
 
 
 def _entries(

@@ -17,9 +17,12 @@ from puzzlec.grammar.source import Source, Span
 
 SUFFIXES = (".dlx", ".xc", ".xcc", ".mcc")
 
+_SLICE = 1 << 16
 _BOUNDS = r"(?:(?P<low>[0-9]{1,9}):)?(?P<high>[0-9]{1,9})"
 _NAME = r"(?P<name>[^:|]+)"
 _ITEM_FORMS = [re.compile(f) for f in (rf"{_BOUNDS}\|{_NAME}", rf"{_NAME}\[{_BOUNDS}\]", _NAME)]
+# A `\` that ends a comment continues nothing, and a `|` after a continuation starts no comment.
+_COMMENT_OR_BREAK = re.compile(r"(?m)^[^\S\n]*+\|.*|(\\[^\S\n]*+\n[^\S\n]*+)(\|?)")
 _COST = re.compile(r"\|([0-9]{1,12})")
 
 
@@ -94,6 +97,7 @@ class CoverProblem:
 
 
 def read_cover_problem(source: Source) -> CoverProblem:
+    _check_size(source.text)
     problem, lines = CoverProblem(source.name), _lines(source)
     if (header := next(lines, None)) is None:
         help = (
@@ -102,11 +106,8 @@ def read_cover_problem(source: Source) -> CoverProblem:
         raise error("this file has no items", Span(source, 0, 0), help)
     _read_items(header, problem)
     plain = {*problem.bounds, *problem.secondary}
-    entries, most_entries = 0, limits.CLAUSES.value
     for line in lines:
         words = line.text.split()
-        if (entries := entries + len(words)) > most_entries:
-            limits.CLAUSES.check(entries)
         cost = None
         if len(plain.intersection(words)) < len(words):
             words, cost = _read_option(line, words, problem)
@@ -121,14 +122,25 @@ def read_cover_problem(source: Source) -> CoverProblem:
     return problem
 
 
+def _check_size(text: str) -> None:
+    """Counts the words a slice at a time, since holding them all is what takes the memory."""
+    if len(text) > 2 * limits.CLAUSES.value:
+        slices = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
+        limits.CLAUSES.check(sum(len(part.split()) for part in slices))
+
+
 def _lines(source: Source) -> Iterator[_Line]:
     """Comments and continuations become spaces, so that every word keeps its place."""
 
     def blank(found: re.Match[str]) -> str:
         return " " * len(found[0])
 
+    def joined(found: re.Match[str]) -> str:
+        return " " * len(found[1]) + found[2] if found[1] else found[0]
+
     text = re.sub(r"(?<!\S)//.*", blank, source.text) if "//" in source.text else source.text
-    text = re.sub(r"\\[^\S\n]*\n", blank, text)
+    if "\\" in text:
+        text = _COMMENT_OR_BREAK.sub(joined, text)
     for line in re.finditer(r"(?m)^[^\S\n]*+[^|\s].*", text):
         yield _Line(source, line.start(), line[0])
 

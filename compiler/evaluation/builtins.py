@@ -87,6 +87,8 @@ def _extreme(function: arithmetic.Function, items: Sequence[Value]) -> t.Operand
 def _len(world: World, value: Value) -> t.Operand:
     if isinstance(value, t.Copy):
         return t.Size(value)
+    if isinstance(value, range):
+        return len(value)
     items = world.shape(value).ordered if isinstance(value, PieceName) else as_items(value)
     if not isinstance(items, list) or not any(type(item) is Guarded for item in items):
         return len(items)
@@ -128,6 +130,7 @@ def _grouped(world: World, keys: Ints) -> list[Shape]:
 
 def _lines(axis: str, world: World) -> list[Shape]:
     """Cells that agree on an axis, and on the layer."""
+    world.need_grid()
     if axis not in world.grid.axes:
         raise Fault(f"the {world.grid.name} grid has no {axis}s")
     places = [n for n, name in enumerate(world.grid.axes) if name in ("layer", axis)]
@@ -153,10 +156,10 @@ def _of_cell(function: Callable[[World, Cell], Value]) -> Function:
     """The cell may be a variable."""
 
     def run(world: World, *arguments: Value) -> Value:
-        cell = arguments if len(arguments) > 1 else arguments[0]
+        cell: Value = arguments if len(arguments) > 1 else arguments[0]
         if not logic.is_open_cell(cell):
             return function(world, world.cell(cell))
-        values = logic.possible_values(cell)  # type: ignore[arg-type]
+        values = logic.possible_values(cell)
         return logic.select(cell, {value: function(world, world.cell(value)) for value in values})
 
     return Function(1, 3, run)
@@ -177,6 +180,7 @@ def _covered(world: World, shape: Value) -> t.Operand:
 
 
 def _polyforms(world: World, size: Value) -> PieceSet:
+    world.need_grid()
     if as_number(size) < 1:
         raise Fault("a polyform has at least one cell")
     return _generated(size, polyforms(world.grid, size))
@@ -188,6 +192,7 @@ def _generated(size: int, shapes: Sequence[Shape]) -> PieceSet:
 
 
 def _check_grid(name: str, world: World) -> None:
+    world.need_grid()
     grid = SETS[name].grid if name in SETS else SQUARE
     if grid is not world.grid and (grid, world.grid) != (SQUARE, CUBE):
         message = f"`{name}` is for the {grid.name} grid, not the {world.grid.name} grid"

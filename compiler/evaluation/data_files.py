@@ -16,12 +16,13 @@ def beside(source: Source, name: str) -> Path:
     return (source.path.parent if source.path else Path()) / name
 
 
-def load(name: str, wanted_at: Span) -> Value:
+def load(name: str, wanted_at: Span) -> tuple[Value, Source]:
     path = beside(wanted_at.source, name)
     if path.suffix.lower() == ".col":
-        return _graph(read_source(path, limits.DATA_SIZE, wanted_at))
+        source = read_source(path, limits.DATA_SIZE, wanted_at)
+        return _graph(source), source
     source = read_source(path, limits.SPEC_SIZE, wanted_at)
-    return Written.at(Span(source, 0, len(source.text)), source.text)
+    return Written.at(Span(source, 0, len(source.text)), source.text), source
 
 
 def _graph(source: Source) -> tuple[range, list[tuple[int, int]]]:

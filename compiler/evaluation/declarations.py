@@ -21,6 +21,7 @@ from puzzlec.compiler.evaluation.values import (
     expected,
     is_collection,
 )
+from puzzlec.compiler.facts import fact_count
 from puzzlec.compiler.geometry.pieces import Piece, default_freedom, mirrored, orientations
 from puzzlec.compiler.geometry.shapes import Shape
 from puzzlec.grammar import limits, syntax
@@ -37,6 +38,7 @@ class Declarations:
         self.evaluator = evaluator
         self.world = evaluator.world
         self.spans = {name: d.name.span for name, d in evaluator.program.definitions.items()}
+        self._values = 0
         self._generated: list[tuple[Sequence[PieceName], syntax.PieceSet, Scope]] = []
 
     def _declare(self, array: str, index: Sequence[t.Scalar], value: Value, span: Span) -> None:
@@ -66,7 +68,7 @@ class Declarations:
         index = [read(part, scope, as_scalar) for part in node.indices]
         shape = read(node.shape, scope, self.world.shape)
         if not shape.cells:
-            raise error("this piece has no cells", node.shape.span)
+            raise error("this piece has no cells", node.shape.span, "draw a cell as `#`")
         self._add(self._name(node.name, scope), index, [shape], shape, node, scope)
 
     def piece_set(self, node: syntax.PieceSet, scope: Scope) -> None:
@@ -141,7 +143,8 @@ class Declarations:
         axes = [read(axis, scope, self._as_axis) for axis in node.indices]
         domain, kind = read(node.domain, scope, _as_domain)
         self.world.spend(prod(map(len, axes)))
-        limits.PLACEMENTS.check(prod(map(len, axes)) * min(len(domain), 1000), node.span)
+        self._values += prod(map(len, axes)) * fact_count(domain)
+        limits.PLACEMENTS.check(self._values, node.span)
         if axes and array not in self.spans:  # an array over nothing still exists
             self.spans[array] = node.name.span
             self.world.declared[array] = Array(array, {})
@@ -177,19 +180,18 @@ def _as_copies(value: Value) -> tuple[int, int]:
         raise expected("a number of copies, a range or `any`", value)
     least, most = (value.start, value.stop - 1) if isinstance(value, range) else (value, value)
     if not 0 <= least <= most:
-        raise Fault(
-            "the number of copies cannot be negative" if least < 0 else "this range is empty"
-        )
+        message = "the number of copies cannot be negative" if least < 0 else "this range is empty"
+        raise Fault(message, "for example: `copies 2`, `copies 0..3` or `copies any`")
     return least, most
 
 
 def _as_domain(value: Value) -> tuple[Sequence[t.Scalar], t.Kind]:
     if not is_collection(value):
-        raise expected("a range, a list of values or `bool`", value)
-    items = as_list(value)
+        raise expected("a range, a list of values or `bool`", value, "for example: `1..9`")
+    items = value if isinstance(value, range) else as_list(value)
     domain = items if isinstance(items, range) else tuple(dict.fromkeys(map(as_scalar, items)))
     if not domain:
-        raise Fault("this domain is empty")
+        raise Fault("this domain is empty", "a range runs upwards, as in `1..9`")
     kinds = {t.kind_of(item) for item in (domain[:1] if isinstance(domain, range) else domain)}
     if len(kinds) > 1:
         raise Fault("a domain holds values of one kind: numbers, strings or cells")

@@ -18,6 +18,8 @@ from puzzlec.compiler.geometry.grids import CUBE, GRIDS, SQUARE
 from puzzlec.compiler.puzzle import Objective, Puzzle, Rule
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.faults import MOST_FAULTS, Faults
+from puzzlec.grammar.recovery import ANY_NAME, ANYTHING, GRID, PIECES, REGION, PartlyRead
 from puzzlec.grammar.source import Span
 
 SETTINGS = {
@@ -31,19 +33,39 @@ Handlers = Mapping[type[syntax.Statement], Callable[[Any, Scope], None]]
 
 
 def elaborate(spec: syntax.Spec, overrides: Mapping[str, syntax.Expression]) -> Puzzle:
+    return _elaborated(spec, Program.of(spec, overrides))
+
+
+def with_later_faults(partly: PartlyRead) -> PuzzleError:
+    """A spec's syntax errors, together with the errors in the statements that did parse."""
+    program = Program.of(partly.spec, {})
+    program.faults += partly.diagnostics
+    program.lost |= partly.lost
+    try:
+        _elaborated(partly.spec, program)
+    except PuzzleError as every:
+        return every
+    return partly
+
+
+def _elaborated(spec: syntax.Spec, program: Program) -> Puzzle:
     # Terms are walked recursively, and each macro call may nest a whole expression deeper.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * limits.MACRO_DEPTH.value))
-    program = Program.of(spec, overrides)
-    if program.faults:
-        raise PuzzleError(*program.faults)
-    chosen = [
-        s for s in program.statements if isinstance(s, syntax.Setting) and s.keyword == "grid"
-    ]
-    grid = GRIDS[_setting(chosen[0])] if chosen else SQUARE
+    lost = set(program.lost)
+    word = None
+    for statement in program.statements:
+        match statement:
+            case syntax.Setting(keyword="grid") if word is None:
+                word = statement.value.name
+                lost |= set() if word in GRIDS else {GRID}
+            case syntax.Rule(condition=syntax.Call(function=macro)) if macro.name in lost:
+                lost |= ANYTHING
+    is_guess = word is None and GRID not in lost
     try:
-        return _Elaboration(spec, program, World(grid, grid_is_guess=not chosen)).run()
+        world = World(GRIDS.get(word or "", SQUARE), is_guess, failed=set(lost))
+        return _Elaboration(spec, program, world).run()
     except HasLayers:
-        return _Elaboration(spec, program, World(CUBE)).run()
+        return _Elaboration(spec, program, World(CUBE, failed=lost)).run()
 
 
 def _setting(node: syntax.Setting) -> str:
@@ -59,7 +81,7 @@ class _Elaboration:
         self.spec, self.program, self.world = spec, program, world
         self.evaluator = Evaluator(program, world)
         self.expander = Expander(self.evaluator)
-        self.faults: list[Diagnostic] = []
+        self.faults = list(program.faults)
         self.stated: dict[str, Span] = {}
         self.settings = {keyword: choices[0] for keyword, choices in SETTINGS.items()}
         self.title: str | None = None
@@ -84,8 +106,9 @@ class _Elaboration:
         params = self._params()
         self._check_whole()
         if self.faults:
-            faults = dict.fromkeys(self.faults)
-            raise PuzzleError(*sorted(faults, key=lambda d: d.span.start if d.span else 0))
+            faults = Faults()
+            faults.add(*self.faults)
+            faults.raise_any()
         return Puzzle(
             title=self.title,
             params=params,
@@ -99,12 +122,13 @@ class _Elaboration:
             objective=self.objective,
             expectations=tuple(self.expectations),
             warnings=tuple(dict.fromkeys(world.warnings)),
+            sources=tuple(self.program.sources),
             spans=declarations.spans
             | ({"region": self.stated["the region"]} if world.region else {}),
         )
 
     def _attempt(self, work: Callable[[], object], span: Span) -> bool:
-        if self.world.steps > self.world.step_limit:
+        if self.world.steps > self.world.step_limit or len(self.faults) > 10 * MOST_FAULTS:
             return False
         try:
             work()
@@ -121,22 +145,38 @@ class _Elaboration:
         wanted = frozenset([*handlers, syntax.Rule] if with_rules else handlers)
 
         def run_all() -> None:
+            faulty: set[int] = set()  # a rule in a loop is reported once, and its block goes on
             for here in self.expander.occurrences(Occurrence(statement, {}), wanted):
+                if faulty and id(here.statement) in faulty:
+                    continue
                 try:
                     self._run(here, handlers)
                 except (Fault, PuzzleError) as fault:
                     placed = located(fault, here.statement.span)
                     if here.library_call:
                         placed = self.evaluator.outside_libraries(placed, here.library_call)
-                    raise placed from None
+                    is_spent = self.world.steps > self.world.step_limit
+                    if not with_rules or here.library_call or is_spent:
+                        raise placed from None
+                    self.faults += placed.diagnostics
+                    faulty.add(id(here.statement))
 
         for statement in self.program.statements:
             if not self._attempt(run_all, statement.span) and not with_rules:
-                if syntax.Region in self.expander.kinds(statement):
-                    self.world.failed.add("region")
-                named = isinstance(statement, syntax.Piece | syntax.Variable)
-                if not isinstance(statement, syntax.Setting | syntax.Region):
-                    self.world.failed.add(statement.name.name if named else "pieces")  # type: ignore[attr-defined]
+                self.world.failed |= self._provided_by(statement)
+
+    def _provided_by(self, statement: syntax.Statement) -> set[str]:
+        if isinstance(statement, syntax.Piece):
+            return {statement.name.name, f"{statement.name.name}'"}
+        if isinstance(statement, syntax.Variable):
+            return {statement.name.name}
+        if isinstance(statement, syntax.PieceSet):
+            return {PIECES}
+        kinds = self.expander.kinds(statement)
+        declares = kinds & {syntax.Piece, syntax.PieceSet, syntax.Variable}
+        return ({REGION} if syntax.Region in kinds else set()) | (
+            {PIECES, ANY_NAME} if declares else set()
+        )
 
     def _run(self, here: Occurrence, handlers: Handlers) -> None:
         statement = here.statement
@@ -155,6 +195,7 @@ class _Elaboration:
     def _set(self, node: syntax.Setting, scope: Scope) -> None:
         self._once(f"`{node.keyword}`", node)
         self.settings[node.keyword] = _setting(node)
+        self.world.need_grid()
         if node.keyword == "grid" and node.value.name != self.world.grid.name:
             _misplaced(node, scope)
         if node.keyword == "crossings" and not self.world.grid.is_edges:

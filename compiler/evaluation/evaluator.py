@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from puzzlec.compiler import terms as t
@@ -27,12 +28,22 @@ from puzzlec.compiler.evaluation.values import (
 )
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.grammar import limits, syntax
-from puzzlec.grammar.diagnostics import PuzzleError, error, suggestion
+from puzzlec.grammar.diagnostics import PuzzleError, error, placed_at, suggestion
 from puzzlec.grammar.keywords import STATEMENT_WORDS
+from puzzlec.grammar.nesting import names_in
 from puzzlec.grammar.source import Span
 
 Scope = Mapping[str, Value]  # loop variables, macro parameters and the `let`s of a block
 T = TypeVar("T")
+_SHORT_LOOP = 20  # too short to be worth looking ahead
+
+# Names that people bring from other languages.
+_INSTEAD = {
+    "range": "write `a..b`, which includes both ends",
+    "distinct": "did you mean `all_different`?",
+    "int": "a domain is a range, as in `0..99`; a rule already counts as 0 or 1",
+    "product": "multiply with `*`; for pairs, write `for a in xs for b in ys`",
+}
 
 
 @dataclass
@@ -68,8 +79,8 @@ class Evaluator:
             syntax.Text: lambda node, scope: Written.at(node.span, node.value),
             syntax.Name: self._name,
             syntax.Box: lambda node, scope: world.figure("box", *node.sides),
-            syntax.Tuple: lambda node, scope: tuple(self._values(node.items, scope)),
-            syntax.List: lambda node, scope: self._values(node.items, scope),
+            syntax.Tuple: lambda node, scope: tuple(self._items(node.items, scope)),
+            syntax.List: lambda node, scope: self._items(node.items, scope),
             syntax.Generator: self._generator,
             syntax.Call: self._call,
             syntax.Index: lambda node, scope: operators.indexed(
@@ -109,6 +120,11 @@ class Evaluator:
     def _values(self, nodes: Sequence[syntax.Expression], scope: Scope) -> list[Value]:
         return [self.value(node, scope) for node in nodes]
 
+    def _items(self, nodes: Sequence[syntax.Expression], scope: Scope) -> list[Value]:
+        items = [self.value(node, scope) for node in nodes]
+        self.world.spend_on_nested(items)
+        return items
+
     def _name(self, node: syntax.Name, scope: Scope) -> Value:
         name = node.name
         if name in scope:
@@ -120,6 +136,8 @@ class Evaluator:
         in_library = node.span.source in self.program.libraries
         if name in self.world.declared and not (is_builtin and in_library):
             return self.world.declared[name]
+        if name in self.world.failed:  # it would have hidden a library's name or a built-in
+            raise PuzzleError
         if definition := self.program.exported(name):
             return self.defined(definition)
         if name in builtins.FUNCTIONS:
@@ -130,14 +148,21 @@ class Evaluator:
             return self._constants[name]
         if self.guessing_pieces:
             return PieceName(name)
-        if self.world.failed & {name, "pieces"}:
+        if self.world.has_lost(name):
             raise PuzzleError
-        known = [*scope, *self.program.definitions, *self.world.declared, *builtins.VALUES]
+        raise Fault(f"unknown name `{name}`", self._fix_for_unknown(name, scope))
+
+    def _fix_for_unknown(self, name: str, scope: Scope) -> str:
+        world = self.world
+        if any(v.kind == "text" and name in v.domain for v in world.variables):
+            return f'a string needs quotes: `"{name}"`'
+        known = [*scope, *self.program.definitions, *world.declared, *builtins.VALUES]
         known += [*builtins.FUNCTIONS, *(n for own in self.program.libraries.values() for n in own)]
-        help = suggestion(name, [*known, *STATEMENT_WORDS, "another"])
-        if help is None and len(name) <= 2 and self.world.pieces:
-            help = f"the pieces are: {' '.join(list(self.world.pieces)[:40])}"
-        raise Fault(f"unknown name `{name}`", help)
+        if fix := _INSTEAD.get(name) or suggestion(name, [*known, *STATEMENT_WORDS, "another"]):
+            return fix
+        if len(name) <= 2 and world.pieces:
+            return f"the pieces are: {' '.join(list(world.pieces)[:40])}"
+        return "declare it with `let`, `var` or `piece`; a string needs quotes"
 
     def defined(self, definition: Definition) -> Value:
         if isinstance(definition, syntax.Macro):
@@ -145,7 +170,8 @@ class Evaluator:
         key = id(definition)
         if key not in self._constants:
             if key in self._under_way:
-                raise Fault(f"`{definition.name.name}` is defined in terms of itself")
+                fix = "a constant has one value and cannot be updated: use another name"
+                raise Fault(f"`{definition.name.name}` is defined in terms of itself", fix)
             self._under_way.add(key)
             try:
                 self._constants[key] = self.value(definition.value, {})
@@ -188,6 +214,7 @@ class Evaluator:
         for inner, guard in self.turns(node.loops, scope, ALWAYS):
             item = self.value(node.element, inner)
             items.append(item if guard is ALWAYS else Guarded(guard, item))
+        self.world.spend_on_nested(items)
         return items
 
     def turns(
@@ -196,6 +223,8 @@ class Evaluator:
         """The scope of each turn of some nested loops, and what that turn depends on."""
         loop = loops[0]
         items = self.read(loop.values, scope, self._loop_items)
+        if len(loops) > 1 and len(items) > _SHORT_LOOP:
+            self._foresee(len(items), loops, scope)
         for own, item in map(logic.unguarded, items):
             inner = dict(scope)
             _bind(loop.target, item, inner)
@@ -220,6 +249,20 @@ class Evaluator:
             finally:
                 self._looping -= copies
 
+    def _foresee(self, turns: int, loops: Sequence[syntax.Loop], scope: Scope) -> None:
+        """Inner loops that do not depend on outer ones need not run to prove too long."""
+        bound: set[str] = set()
+        for outer, inner in pairwise(loops):
+            bound |= names_in(outer.target)
+            if outer.conditions or bound & names_in(inner.values):
+                return
+            spent = self.world.steps
+            turns *= len(self.read(inner.values, scope, as_items))
+            self.world.steps = spent
+            if turns > self.world.step_limit:
+                with placed_at(inner.values.span):
+                    self.world.spend(turns)
+
     def _loop_items(self, value: Value) -> Sequence[Value]:
         if isinstance(value, PlacedCopies) and not value.names:
             return []
@@ -231,7 +274,9 @@ class Evaluator:
         name = node.function.name
         if name == "load" and name not in scope and not self.program.definition(node.function):
             check_arity(node, 1, 1)
-            return self.read(node.arguments[0], scope, lambda path: _load(path, node.span))
+            return self.read(
+                node.arguments[0], scope, lambda path: _load(path, node.span, self.program)
+            )
         function = self.value(node.function, scope)
         if not isinstance(function, syntax.Macro | builtins.Function):
             # A variable may be called `count` or `max` without losing the function.
@@ -253,7 +298,8 @@ class Evaluator:
     def macro_scope(self, macro: syntax.Macro, call: syntax.Call, arguments: list[Value]) -> Scope:
         check_arity(call, len(macro.parameters), len(macro.parameters))
         if self.depth >= self._depth_limit:
-            limits.MACRO_DEPTH.check(self.depth + 1, call.span)
+            advice = f"if `{macro.name.name}` calls itself, give it a case that stops"
+            limits.MACRO_DEPTH.check(self.depth + 1, call.span, advice)
         self.world.spend(2)
         return {parameter.name: value for parameter, value in zip(macro.parameters, arguments)}
 
@@ -304,10 +350,12 @@ def check_arity(call: syntax.Call, least: int, most: int) -> None:
         raise error(f"`{call.function.name}` takes {wanted}, not {len(call.arguments)}", call.span)
 
 
-def _load(path: Value, span: Span) -> Value:
+def _load(path: Value, span: Span, program: Program) -> Value:
     if not isinstance(path, str):
         raise expected("a file name", path)
-    return load(path, path.span if isinstance(path, Written) else span)
+    value, source = load(path, path.span if isinstance(path, Written) else span)
+    program.sources.append(source)
+    return value
 
 
 def _bind(target: syntax.Expression, value: Value, scope: dict[str, Value]) -> None:

@@ -34,6 +34,8 @@ class Expander:
             return
         match statement:
             case syntax.For(loops=loops, body=body):
+                while isinstance(body, syntax.For):  # as one nest, whose length can be foreseen
+                    loops, body = loops + body.loops, body.body
                 for scope, guard in evaluator.turns(loops, here.scope, here.guard):
                     turn = Occurrence(body, scope, guard, here.library_call)
                     yield from self.occurrences(turn, wanted)

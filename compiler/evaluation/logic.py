@@ -27,6 +27,7 @@ from puzzlec.compiler.evaluation.values import (
     written,
 )
 from puzzlec.compiler.geometry.shapes import Shape
+from puzzlec.grammar import limits
 
 
 def negation(rule: t.Operand) -> t.Operand:
@@ -87,6 +88,8 @@ def select(index: t.Operand, cases: Mapping[t.Scalar, Value]) -> Value:
     if not cases:
         raise Fault("this index can never be in range")
     if all(isinstance(case, tuple) and not is_cell(case) for case in cases.values()):
+        if len(set(map(len, cases.values()))) > 1:
+            raise Fault("the alternatives here are tuples of different lengths")
         return tuple(select(index, dict(zip(cases, part))) for part in zip(*cases.values()))
     if all(isinstance(case, list | range | Shape | Array) for case in cases.values()):
         return Choices(index, cases)
@@ -205,6 +208,7 @@ def all_different(items: Sequence[Value]) -> t.Operand:
         pairs = list(map(unguarded, items))
         if any(guard.binders for guard, _ in pairs):
             raise Fault("`all_different` cannot range over the placed pieces")
+        limits.STEPS.check(len(pairs) * (len(pairs) - 1) // 2)
         return conjunction(
             for_every(first, for_every(second, equality(a, b, equal=False)))
             for (first, a), (second, b) in combinations(pairs, 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import product
+from math import prod
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
@@ -20,6 +21,7 @@ from puzzlec.compiler.evaluation.values import (
     as_number,
     as_quantity,
     as_scalar,
+    described,
     expected,
     is_cell,
     is_collection,
@@ -39,7 +41,9 @@ def operate(world: World, sign: str, left: Value, right: Value) -> Value:
         case "*" if isinstance(left, list) or isinstance(right, list):
             items, times = (left, right) if isinstance(left, list) else (right, left)
             world.spend(max(1, len(items)) * max(0, as_number(times)))
-            return items * max(0, times)
+            repeated = items * max(0, times)
+            world.spend_on_nested(repeated)
+            return repeated
         case "*" | "//" | "%":
             return arithmetic.applied(sign, [left, right])
         case "**":
@@ -73,6 +77,9 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
         world.spend(len(left) + len(right))
         return left + right
     if any(isinstance(side, Shape | str | PieceName) for side in sides):
+        if any(isinstance(side, int | t.Term) for side in sides):
+            message = f"`{sign}` cannot join {described(left)} and {described(right)}"
+            raise Fault(message, "`len(...)` gives a size, and `placed(X)` a number of copies")
         p, q = world.shape(left).cells, world.shape(right).cells
         world.spend((len(p) + len(q)) // 50)
         return Shape(p | q if sign == "+" else p - q if sign == "-" else p & q)
@@ -80,6 +87,7 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
         lefts, rights = as_items(left), as_items(right)
         world.spend(len(lefts) + len(rights))
         if sign == "+":
+            world.spend_on_nested(rights)
             return [*lefts, *rights]
         known = set(map(as_scalar, rights))
         return [item for item in lefts if (as_scalar(item) in known) == (sign == "&")]
@@ -102,8 +110,7 @@ def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
         return Choices(picked.index, cases)
     if any(map(is_collection, indices)):
         axes = [as_list(index) if is_collection(index) else [index] for index in indices]
-        for axis in axes:
-            world.spend(len(axis))
+        world.spend(prod(map(len, axes)))
         return [indexed(world, target, each) for each in product(*axes)]
     if isinstance(target, Array):
         return _array_item(world, target, spread(indices))

@@ -20,7 +20,8 @@ def piece_rule(world: World, node: syntax.PieceRule, read: Reader) -> t.Operand:
         return value if isinstance(value, t.Copy) else world.piece_names(value)
 
     if not world.pieces and not world.failed:
-        raise Fault("this puzzle has no pieces")
+        raise Fault("this puzzle has no pieces", "add some, as in `pieces pentominoes`")
+    world.need_grid()
     subject = read(node.subject, subject_of) if node.subject else frozenset(world.pieces)
     spared = frozenset[str]().union(*(read(name, world.piece_names) for name in node.exceptions))
     if isinstance(subject, t.Copy):
@@ -43,7 +44,8 @@ def _predicate(world: World, node: syntax.PieceRule, copy: t.Copy, read: Reader)
             assert isinstance(first, syntax.Name)
             return t.Touches(copy, _edge(world, first))
         case "covers":
-            return read(first, lambda cell: _covers(world, copy, cell, first))  # type: ignore[no-any-return]
+            rule: t.Operand = read(first, lambda cell: _covers(world, copy, cell, first))
+            return rule
         case "inside" | "overlaps" | "crosses":
             return t.Overlaps(copy, node.relation, read(first, world.shape).cells)
     others: list[t.Copy | frozenset[str]] = []
@@ -102,6 +104,7 @@ def no_meeting(world: World, node: syntax.NoMeeting, read: Reader) -> t.Operand:
 
 
 def symmetric(world: World, node: syntax.Symmetric) -> t.Operand:
+    world.need_grid()
     turns, name = world.grid.named_turns, node.motion.name
     if name not in turns:
         help = suggestion(name, turns) or f"it has: {', '.join(turns)}"

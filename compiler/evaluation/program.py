@@ -11,6 +11,7 @@ from puzzlec.compiler.evaluation.data_files import beside
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
 from puzzlec.grammar.reading import read_spec
+from puzzlec.grammar.recovery import ANYTHING, PartlyRead
 from puzzlec.grammar.source import Source, Span
 
 LIBRARIES = Path(str(files("puzzlec.specs"))) / "libraries"
@@ -29,7 +30,9 @@ class Program:
     statements: list[syntax.Statement] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     libraries: dict[Source, dict[str, Definition]] = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)  # the user's files, loaded ones too
     faults: list[Diagnostic] = field(default_factory=list)
+    lost: set[str] = field(default_factory=set)  # what faulty statements may have provided
     _imported: set[Path] = field(default_factory=set)
 
     @staticmethod
@@ -39,6 +42,8 @@ class Program:
         params = [name for name, d in program.definitions.items() if is_param(d)]
         for name, value in overrides.items():
             if name not in params:
+                if program.faults:  # it may be in the part that could not be read
+                    continue
                 known = f"its params are: {', '.join(params)}" if params else "it has none"
                 help = suggestion(name, params) or known
                 raise error(f"{spec.source.name} has no param `{name}`", None, help)
@@ -57,6 +62,7 @@ class Program:
 
     def _add(self, spec: syntax.Spec, importers: list[Path], main: bool = False) -> None:
         definitions = self.libraries.get(spec.source, self.definitions)
+        self.sources += [spec.source] * (spec.source not in self.libraries)
         for statement in spec.statements:
             try:
                 match statement:
@@ -72,6 +78,8 @@ class Program:
                         self.statements.append(statement)
             except PuzzleError as fault:
                 self.faults += fault.diagnostics
+                if isinstance(statement, syntax.Import):
+                    self.lost |= ANYTHING
 
     def _import(self, statement: syntax.Import, importers: list[Path]) -> None:
         target = statement.target
@@ -84,12 +92,20 @@ class Program:
         else:
             path = beside(target.span.source, target.value)
         limits.IMPORT_DEPTH.check(len(importers), statement.span)
-        spec = read_spec(path, target.span)
+        try:
+            spec = read_spec(path, target.span)
+        except PartlyRead as partly:
+            spec = partly.spec
+            self.faults += partly.diagnostics
+            self.lost |= partly.lost
         identity = path.resolve()
         if identity in importers:
             cycle = [*importers[importers.index(identity) :], identity]
             names = " imports ".join(step.name for step in cycle)
-            raise error(f"the imports go round in a circle: {names}", statement.span)
+            message = f"the imports go round in a circle: {names}"
+            help = "move what they share to a file of its own"
+            self.faults.append(Diagnostic(message, statement.span, help))
+            return
         if identity not in self._imported:
             self._imported.add(identity)
             if isinstance(target, syntax.Name):

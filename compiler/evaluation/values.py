@@ -9,12 +9,14 @@ from typing import Any, TypeAlias
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.geometry.shapes import Shape
+from puzzlec.grammar import limits
 from puzzlec.grammar.source import Span
 
 Value: TypeAlias = Any  # the language is dynamically typed; the `as_` functions narrow a value
 Binders = tuple[tuple[t.Copy, frozenset[str]], ...]
 
 NUMBER_BITS = 256
+_SHORT_RANGE = 100  # too short to be worth looking the limit up
 
 
 class Fault(Exception):
@@ -163,6 +165,8 @@ def as_rule(value: Value) -> t.Operand:
         help = "inside brackets, write a list of pieces as `[F, N]`"
     elif isinstance(value, list):
         help = "wrap a list of rules in `all(...)` or `any(...)`"
+    elif isinstance(value, int) or (isinstance(value, t.Term) and value.kind == "number"):
+        help = "compare it with something, as in `... > 0`"
     raise expected("a rule", value, help)
 
 
@@ -170,7 +174,8 @@ def as_quantity(value: Value) -> t.Operand:
     """A number, fixed or not. A rule counts as 0 or 1."""
     if isinstance(value, int) or (isinstance(value, t.Term) and value.kind in ("bool", "number")):
         return value
-    raise expected("a number", value)
+    help = "index it, or add it up with `sum(...)`" if isinstance(value, Array | list) else None
+    raise expected("a number", value, help)
 
 
 def as_scalar(value: Value) -> t.Scalar:
@@ -199,7 +204,11 @@ def is_collection(value: Value) -> bool:
 def as_items(value: Value) -> Sequence[Value]:
     """The items of a collection, some of which may be Guarded."""
     match value:
-        case list() | tuple() | range() | str():
+        case list() | tuple() | str():
+            return value
+        case range():
+            if len(value) > _SHORT_RANGE:
+                limits.STEPS.check(len(value))
             return value
         case Shape():
             return value.ordered

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from math import prod
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.values import (
@@ -26,9 +25,10 @@ from puzzlec.compiler.geometry.board import Board
 from puzzlec.compiler.geometry.grids import CUBE, SQUARE, Cell, Grid, plus
 from puzzlec.compiler.geometry.pictures import PictureError, read_picture
 from puzzlec.compiler.geometry.pieces import Piece
-from puzzlec.compiler.geometry.shapes import COORDINATE_LIMIT, FIGURES, Shape
+from puzzlec.compiler.geometry.shapes import COORDINATE_LIMIT, FIGURES, Shape, cell_count
 from puzzlec.grammar import limits
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.recovery import ANY_NAME, GRID, PIECES, REGION
 from puzzlec.grammar.source import Span
 
 
@@ -58,12 +58,29 @@ class World:
     @property
     def board(self) -> Board:
         if self.region is None:
-            if "region" in self.failed:
+            if REGION in self.failed:
                 raise PuzzleError
             raise Fault("this needs a region", "add one, as in `region 8x8`")
         return self.region
 
+    def need_grid(self) -> None:
+        if GRID in self.failed:
+            raise PuzzleError
+
+    def has_lost(self, name: str) -> bool:
+        """Whether a faulty statement may have declared this name."""
+        like_a_piece = name[:1].isupper() or len(name) == 1
+        return bool(self.failed & {name, ANY_NAME}) or (like_a_piece and PIECES in self.failed)
+
+    def spend_on_nested(self, items: Sequence[Value]) -> None:
+        """A list may hold another many times over, and whatever walks it pays for each."""
+        for item in items:
+            if type(item) is list or (type(item) is tuple and not is_cell(item)):
+                self.spend(len(item) // 2)
+                self.spend_on_nested(item)
+
     def _need_layers(self) -> None:
+        self.need_grid()
         if self.grid_is_guess:
             raise HasLayers
         if self.grid is not CUBE:
@@ -79,6 +96,7 @@ class World:
         if len(cell) == 2 and self.grid is CUBE:
             cell = (0, *cell)
         if not self.grid.is_cell(cell):
+            self.need_grid()
             form = f"a cell is ({', '.join(self.grid.axes)})"
             help = f"{form}, one even and one odd" if self.grid.is_edges else form
             raise Fault(f"{written(value)} is not a cell of the {self.grid.name} grid", help)
@@ -91,9 +109,10 @@ class World:
             found = [cell if len(cell) == 3 else (0, *cell) for cell in found]
         if max(map(abs, set(chain.from_iterable(found))), default=0) > COORDINATE_LIMIT:
             raise Fault(f"a coordinate is further than {COORDINATE_LIMIT:,} from 0")
-        limits.CELLS.check(len(found))
+        shape = Shape(frozenset(found))
+        limits.CELLS.check(len(shape))
         self.spend(len(found) // 4)
-        return Shape(frozenset(found))
+        return shape
 
     def shape(self, value: Value) -> Shape:
         if isinstance(value, Shape):
@@ -107,6 +126,7 @@ class World:
         raise expected("a shape", value, "write one cell as `[(0, 0)]`" if is_cell(value) else None)
 
     def _picture(self, text: str) -> Shape:
+        self.need_grid()
         try:
             check_opening_line(text)
             layers = read_picture(text, self.grid)
@@ -120,6 +140,7 @@ class World:
         return self.shape_of((depth, *cell) for depth, flat in enumerate(layers) for cell in flat)
 
     def figure(self, name: str, *sides: Value) -> Shape:
+        self.need_grid()
         sizes = [as_number(side) for side in sides]
         if len(sizes) == 3:
             self._need_layers()
@@ -127,7 +148,7 @@ class World:
             raise Fault(f"the {self.grid.name} grid has no `{name}`")
         if min(sizes) < 0:
             raise Fault(f"a side cannot be {min(sizes)}")
-        limits.CELLS.check(max(*sizes, prod(sizes) if len(sizes) > 1 else sizes[0] ** 2))
+        limits.CELLS.check(max(*sizes, cell_count(self.grid, name, sizes)))
         return self.shape_of(FIGURES[self.grid][name](*sizes))
 
     def shifted(self, value: Value, offset: Value) -> Shape:
@@ -158,6 +179,8 @@ class World:
             raise expected("a piece", value)
         name = value.name if isinstance(value, PieceName) else str(value)
         if name not in self.pieces:
+            if self.has_lost(name):
+                raise PuzzleError
             raise Fault(f"there is no piece `{name}` in this puzzle", suggestion(name, self.pieces))
         return [frozenset([name])]
 
@@ -167,7 +190,8 @@ class World:
 
 def check_opening_line(text: str) -> None:
     first, _, rest = text.partition("\n")
-    if isinstance(text, Written) and text.span.text[:3] == '"""' and first.strip() and rest.strip():
+    in_quotes = isinstance(text, Written) and text.span.text.lstrip("( ")[:3] in ('"""', "'''")
+    if in_quotes and first.strip() and rest.strip():
         raise PictureError("start the picture on the next line, so that its rows line up", 0)
 
 

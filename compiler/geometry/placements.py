@@ -13,6 +13,7 @@ from puzzlec.compiler.geometry.grids import Cell
 from puzzlec.compiler.geometry.pieces import Orientation, Piece, traded_names
 from puzzlec.compiler.ragged import Bools, Ints, Ragged, ints, offsets
 from puzzlec.grammar import limits
+from puzzlec.grammar.source import Span
 
 NO_IMAGE = -1
 _LARGEST_BATCH = 1 << 16  # of cells looked up at once
@@ -28,16 +29,20 @@ class Placements:
 
     @staticmethod
     def on(board: Board, pieces: Sequence[Piece]) -> Placements:
-        tables, count, entries = [], 0, 0
-        for piece in pieces:
-            fits = [np.empty((0, len(piece.shape)), np.int64)]
+        fits: list[list[tuple[Ints, Ints]]] = [[] for _ in pieces]
+        count = entries = 0
+        for piece, own in zip(pieces, fits):  # all are counted before any table is made
             for orientation in sorted(piece.orientations) if piece.most != 0 else ():
-                anchors, steps = _fits(board, orientation)
+                anchors, steps = _fits(board, orientation, piece.span)
                 count, entries = count + len(anchors), entries + len(anchors) * len(steps)
                 limits.PLACEMENTS.check(count, piece.span)
                 limits.CLAUSES.check(entries, piece.span)
-                fits.append(board.find(anchors[:, None] + steps))
-            tables.append(np.sort(np.concatenate(fits), axis=1))
+                own.append((anchors, steps))
+        tables = []
+        for piece, own in zip(pieces, fits):
+            rows = [board.find(anchors[:, None] + steps) for anchors, steps in own]
+            none = np.empty((0, len(piece.shape)), np.int64)
+            tables.append(np.sort(np.concatenate([none, *rows]), axis=1))
         return Placements(board, pieces, tables)
 
     @cached_property
@@ -81,7 +86,7 @@ class Placements:
         return np.concatenate(images)
 
 
-def _fits(board: Board, orientation: Orientation) -> tuple[Ints, Ints]:
+def _fits(board: Board, orientation: Orientation, span: Span) -> tuple[Ints, Ints]:
     """The packed sites where an orientation's first cell can go, and the steps to all its cells."""
     keys = pack(np.array(orientation))
     steps = keys - keys[0]
@@ -90,6 +95,8 @@ def _fits(board: Board, orientation: Orientation) -> tuple[Ints, Ints]:
     for end in range(len(steps), 1, -batch):
         found = board.find(anchors[:, None] + steps[max(1, end - batch) : end])
         anchors = anchors[(found != OUTSIDE).all(axis=1)]
+        if (matched := len(anchors) * (len(steps) - end)) > _LARGEST_BATCH:
+            limits.CLAUSES.check(matched, span)
     return anchors, steps
 
 

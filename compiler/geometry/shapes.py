@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from math import prod
 
 from puzzlec.compiler.geometry.grids import CUBE, HEX, SQUARE, STICKS, TRIANGLE, Cell, Grid
 
@@ -93,3 +94,16 @@ FIGURES: dict[Grid, dict[str, Callable[..., Iterable[Cell]]]] = {
         "aztec": lambda order: _edges(_diamond(2 * order - 1)),
     },
 }
+
+
+def cell_count(grid: Grid, figure: str, sides: Sequence[int]) -> int:
+    """Roughly how many cells a figure has, and never more, without making it."""
+    cells_per_square = 2 if grid in (TRIANGLE, STICKS) else 1
+    side = sides[0]
+    squares = {
+        "box": prod(sides),
+        "triangle": side * side // 2,
+        "aztec": 2 * side * (side - 1),
+        "hexagon": 3 * side * (side - 1),
+    }
+    return cells_per_square * squares[figure]

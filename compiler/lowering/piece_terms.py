@@ -15,6 +15,7 @@ from puzzlec.compiler.lowering.packing import Packing, used
 from puzzlec.compiler.model import FALSE, TRUE
 from puzzlec.compiler.ragged import Bools, Ints
 from puzzlec.compiler.statics import Static, Statics
+from puzzlec.grammar import limits
 
 
 class Host(Protocol):
@@ -38,6 +39,7 @@ class PieceTerms:
         self.contacts = Contacts(packing)
         self.numbers = host.nonlinear.numbers
         self.bound: dict[t.Copy, Ints] = {}
+        self._turns = 1  # of all the loops over slots that are under way
 
     def bound_static(self, term: t.Term) -> Number | None:
         static = self.statics.of(term) if self.bound else None
@@ -64,13 +66,17 @@ class PieceTerms:
 
     def _each_slot(self, copy: t.Copy, subjects: Bools) -> Iterator[int]:
         """Binds the copy to each slot in turn, and gives the literal that says it is there."""
-        outer = self.host.known
-        for slot in self.contacts.slots(subjects):
+        outer, outer_turns = self.host.known, self._turns
+        slots = self.contacts.slots(subjects)
+        self._turns *= len(slots)
+        if self.bound:
+            limits.STEPS.check(self._turns)
+        for slot in slots:
             self.bound[copy], self.host.known = slot, {}
             always = self._is_always_filled(slot)
             yield TRUE if always else self.builder.any_exclusive(used(slot).tolist())
         self.bound.pop(copy, None)
-        self.host.known = outer
+        self.host.known, self._turns = outer, outer_turns
 
     def _any_used(self, chosen: Bools) -> int:
         placements = np.flatnonzero(chosen)

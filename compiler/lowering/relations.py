@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
 from puzzlec.compiler.lowering.numbers import Cases, Number, Numbers
 from puzzlec.compiler.model import FALSE
+from puzzlec.grammar import limits
 
 Rows = Collection[tuple[int, ...]]
 
@@ -83,7 +84,7 @@ class Relations:
 
     def all_different(self, operands: Sequence[Number]) -> int:
         if (takers := self._by_value(operands)) is None:
-            return self.builder.all([self.comparison("!=", *p) for p in combinations(operands, 2)])
+            return self.builder.all([self.comparison("!=", *p) for p in _pairs(operands)])
         numbers = self.numbers
         tallies = (
             numbers.total((1, Number.of_flags([(x, 1)])) for x in own) for own in takers.values()
@@ -92,7 +93,7 @@ class Relations:
 
     def require_all_different(self, operands: Sequence[Number]) -> None:
         if (takers := self._by_value(operands)) is None:
-            for a, b in combinations(operands, 2):
+            for a, b in _pairs(operands):
                 self.require_comparison("!=", a, b)
         elif len(takers) < len(operands):
             self.builder.clause([FALSE])
@@ -103,3 +104,10 @@ class Relations:
                 self.builder.count(
                     literals, int(every_value_used), 1, name=f"u{self._units}_{value}"
                 )
+
+
+def _pairs(operands: Sequence[Number]) -> Iterable[tuple[Number, Number]]:
+    """Telling two wide numbers apart takes at least two rows that hold the literals of both."""
+    literals = sum(len(part.literals) for number in operands for part in number.parts)
+    limits.CLAUSES.check(2 * literals * (len(operands) - 1))
+    return combinations(operands, 2)
