@@ -19,6 +19,7 @@ _FLOW_ENDS = (yaml.FlowMappingEndToken, yaml.FlowSequenceEndToken)
 def yaml_comments(source: Source) -> list[Span]:
     """YAML's own comments, without those of the language inside its strings."""
     taken = []
+    token: Any
     for token in yaml.scan(source.text, yaml.CBaseLoader):
         start, end = token.start_mark.index, token.end_mark.index
         if _is_block(token):  # its first line may end in a comment

@@ -40,9 +40,9 @@ def statement_text(node: syntax.Statement) -> str:
         case syntax.Setting():
             return f"{node.keyword} {node.value.name}"
         case syntax.Region():
-            return f"region {expression_text(node.shape)}"
+            return f"region {_after_keyword(node.shape)}"
         case syntax.PieceSet():
-            words = [expression_text(node.pieces), *_exceptions(node.exceptions)]
+            words = [_after_keyword(node.pieces), *_exceptions(node.exceptions)]
             return " ".join(["pieces", *words, *_modifiers(node.modifiers)])
         case syntax.Piece():
             words = [declared_text(node), "=", expression_text(node.shape)]
@@ -78,6 +78,12 @@ def declared_text(node: syntax.Macro | syntax.Piece | syntax.Variable) -> str:
 def expression_text(node: syntax.Expression, loosest: int = _ANY) -> str:
     level, text = _expression(node)
     return text if level >= loosest else f"({text})"
+
+
+def _after_keyword(node: syntax.Expression) -> str:
+    """`region -a` would be a subtraction from a variable called `region`."""
+    text = expression_text(node)
+    return f"({text})" if text.startswith("-") else text
 
 
 def _expression(node: syntax.Expression) -> tuple[int, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from textwrap import dedent
 from typing import Any
 
 from puzzlec.converting.comments import Commented
@@ -32,6 +33,9 @@ def entries_for(item: Commented) -> Iterator[Entry]:
         case syntax.Constant():
             key = "params" if node.keyword == "param" else "let"
             yield key, {node.name.name: _value(node.value)}
+        case syntax.Macro(body=syntax.Block(statements=statements)):
+            inner = dedent(code.partition("\n")[2].rpartition("\n")[0])
+            yield "def", {declared_text(node): inner if len(statements) > 1 else [inner]}
         case syntax.Macro():
             yield "def", {declared_text(node): code.partition("=")[2].lstrip()}
         case syntax.Setting():
