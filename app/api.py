@@ -19,13 +19,17 @@ from puzzlec.grammar.files import read_source, replacing
 from puzzlec.grammar.reading import read_spec, spec_from_dict, spec_from_text
 from puzzlec.grammar.source import Source
 from puzzlec.params import override
-from puzzlec.solution import Count, Solution
+from puzzlec.solution import Count, Progress, Solution
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
 
 if TYPE_CHECKING:
     from puzzlec.analysis.explanation import Explanation
+    from puzzlec.long_runs.checkpoint import Checkpoint
+    from puzzlec.solving.forecast import Forecast
+
+FilePath = str | os.PathLike[str]
 
 
 class Search(TypedDict, total=False):
@@ -35,6 +39,7 @@ class Search(TypedDict, total=False):
     jobs: int | None  # threads; by default, one a core
     timeout: float | None  # seconds, after which Timeout is raised
     announce: Callable[[str], None]  # is told of one-off delays
+    progress: Callable[[Progress], None]  # is told a few times a second how the search is going
 
 
 class Puzzle:
@@ -50,19 +55,57 @@ class Puzzle:
     def warnings(self) -> Sequence[Diagnostic]:
         return self.problem.warnings
 
-    def _inquiry(self, search: Search) -> Inquiry:
-        return Inquiry(self.problem, Driver(**search))
+    def _repr_svg_(self) -> str | None:
+        from puzzlec.pictures.svg import puzzle_svg
+
+        return puzzle_svg(self.definition) if self.definition else None
+
+    def _inquiry(
+        self,
+        search: Search,
+        checkpoint: Checkpoint | FilePath | None = None,
+        cluster: str | None = None,
+    ) -> Inquiry:
+        if checkpoint is None and cluster is None:
+            return Inquiry(self.problem, Driver(**search))
+        from puzzlec.long_runs.checkpoint import Checkpoint
+        from puzzlec.long_runs.inquiry import LongInquiry
+
+        if not isinstance(checkpoint, Checkpoint):
+            checkpoint = Checkpoint(None if checkpoint is None else Path(checkpoint))
+        return LongInquiry(self.problem, Driver(**search), checkpoint, cluster)
 
     def solve(self, **search: Unpack[Search]) -> Solution | None:
         """One solution, optimal if there is an objective, or None if there is none."""
         return self._inquiry(search).first()
 
-    def solutions(self, distinct: bool = False, **search: Unpack[Search]) -> Iterator[Solution]:
+    def solutions(
+        self,
+        distinct: bool = False,
+        *,
+        checkpoint: Checkpoint | None = None,
+        cluster: str | None = None,
+        **search: Unpack[Search],
+    ) -> Iterator[Solution]:
         """Each solution, or one of each symmetry class, as it is found."""
-        return self._inquiry(search).solutions(distinct)
+        return self._inquiry(search, checkpoint, cluster).solutions(distinct)
 
-    def count(self, distinct: bool = True, **search: Unpack[Search]) -> Count:
-        return self._inquiry(search).count(distinct)
+    def count(
+        self,
+        distinct: bool = True,
+        *,
+        checkpoint: FilePath | None = None,
+        cluster: str | None = None,
+        **search: Unpack[Search],
+    ) -> Count:
+        """The same call goes on from a checkpoint file. A cluster is a Dask scheduler's address."""
+        return self._inquiry(search, checkpoint, cluster).count(distinct)
+
+    def estimate(self, seconds: float = 3.0, **search: Unpack[Search]) -> Forecast:
+        """Forecasts a count, by probing for about so long."""
+        from puzzlec.solving.forecast import forecast
+
+        return forecast(self.problem, Driver(**search), seconds)
 
     def explain(self, **search: Unpack[Search]) -> Explanation:
         """Why there is no solution, what the solutions share, or which clues are redundant."""
@@ -76,7 +119,7 @@ class Puzzle:
         """The target is "cnf", "wcnf", "opb" or "dlx", and the options are those of `Options`."""
         return Export(self.problem, target, Options(**options))
 
-    def save_proof(self, path: str | os.PathLike[str]) -> Path:
+    def save_proof(self, path: FilePath) -> Path:
         """Writes a DRAT proof that there is no solution, and gives the path of its CNF."""
         from puzzlec.backends.sat.proof import refutation_proof
 
@@ -89,7 +132,7 @@ class Puzzle:
         return cnf_path
 
 
-def read(name: str | os.PathLike[str]) -> syntax.Spec | reader.CoverProblem:
+def read(name: FilePath) -> syntax.Spec | reader.CoverProblem:
     path = spec_path(os.fspath(name))
     if Path(path).suffix.lower() in reader.SUFFIXES:
         return reader.read_cover_problem(read_source(path, limits.DATA_SIZE))
@@ -105,7 +148,7 @@ def build(spec: syntax.Spec | reader.CoverProblem, params: Mapping[str, object])
     return Puzzle(FileProblem(spec))
 
 
-def load(path: str | os.PathLike[str], /, **params: object) -> Puzzle:
+def load(path: FilePath, /, **params: object) -> Puzzle:
     """From a `.puzzle`, YAML, JSON or DLX file, or by the name of a bundled spec."""
     return build(read(path), params)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gzip
 import lzma
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 from puzzlec.backends.protocol import Options
 from puzzlec.backends.registry import backend_named
 from puzzlec.compiler.passes import PLAIN, simplified
-from puzzlec.grammar.diagnostics import Diagnostic
+from puzzlec.grammar.diagnostics import Diagnostic, error
 from puzzlec.grammar.files import replacing
 from puzzlec.grammar.source import Source
 from puzzlec.solution import Solution
@@ -54,6 +54,18 @@ class Export:
     def __str__(self) -> str:
         return bytes(self).decode()
 
+    def to_pysat(self) -> Any:
+        """The clauses as a `pysat.formula.CNF`. `decode` takes a PySAT model back."""
+        from pysat.formula import CNF
+
+        from puzzlec.backends.cnf.dimacs import CnfFile
+
+        if not isinstance(self.encoding, CnfFile):
+            raise error("only a CNF can go to PySAT")
+        formula = CNF()
+        formula.clauses, formula.nv = self.encoding.clause_lists(), self.encoding.variable_count
+        return formula
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Compressed if the name ends in `.gz` or `.xz`."""
         with (
@@ -63,11 +75,11 @@ class Export:
             for chunk in self.encoding.chunks():
                 stream.write(chunk)
 
-    def decode(self, answer: str | Source) -> Decoded:
-        """Reads what a solver printed for this file, and checks it against the rules."""
-        read = self.encoding.read(
-            answer if isinstance(answer, Source) else Source("<answer>", answer)
-        )
+    def decode(self, answer: str | Source | Iterable[int]) -> Decoded:
+        """Reads what a solver printed for this file, or its literals, and checks the rules."""
+        if not isinstance(answer, str | Source):
+            answer = f"s SATISFIABLE\nv {' '.join(map(str, answer))} 0\n"
+        read = self.encoding.read(Source("<answer>", answer) if isinstance(answer, str) else answer)
         solutions = []
         for facts in read.solutions:
             verdict = self._problem.judged(facts.tolist())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,10 +28,14 @@ def spec_path(name: str) -> Path:
     path = Path(name)
     if len(path.parts) != 1 or (len(name) < 255 and path.exists() and not path.is_dir()):
         return path
+    return bundled_path(
+        name, (entry.name for entry in Path().glob("*") if entry.suffix in SPEC_SUFFIXES)
+    )
+
+
+def bundled_path(name: str, other_names: Iterable[str] = ()) -> Path:
     specs = bundled()
     if found := specs.get(name) or next((p for p in specs.values() if p.name == name), None):
         return found
-    nearby = [entry.name for entry in Path().iterdir() if entry.suffix in SPEC_SUFFIXES]
-    raise error(
-        f"there is no file or bundled spec `{name}`", None, suggestion(name, [*nearby, *specs])
-    )
+    help = suggestion(name, [*other_names, *specs]) or "`puzzlec list` shows the bundled specs"
+    raise error(f"there is no file or bundled spec `{name}`", None, help)

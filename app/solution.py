@@ -42,6 +42,11 @@ class Solution:
     def __str__(self) -> str:
         return self.text()
 
+    def _repr_svg_(self) -> str | None:
+        from puzzlec.pictures.svg import solution_svg
+
+        return solution_svg(self) if self.definition else None
+
 
 @dataclass(frozen=True)
 class Count:
@@ -52,6 +57,15 @@ class Count:
     group: str | None = None  # the motions that `distinct` ignores
     optimum: int | None = None
     reason: str | None = None  # a short proof, if one shows that there is no solution
+
+
+@dataclass(frozen=True)
+class Progress:
+    solutions: int  # so far
+    rate: float  # solutions a second
+    seconds: float  # so far
+    share: float | None = None  # roughly how much is done, if the engine can tell
+    seconds_left: float | None = None
 
 
 class Stopped(BaseException):

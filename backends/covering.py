@@ -56,6 +56,12 @@ def covering(model: Model, mirror_lower_bounds: bool = False) -> Covering:
     return Covering(matrix, literals[1:], rows.origins, costs, work.cost.offset if work.cost else 0)
 
 
+def with_every_option(model: Model) -> Model:
+    """The same Model with a variable for each option of its matrix, fillers included."""
+    housed = _housed(model)
+    return replace(housed, facts=np.where(model.facts == TRUE, TRUE, housed.facts[model.facts]))
+
+
 def _primary_groups(model: Model) -> Groups:
     counts = model.counts
     return Groups(

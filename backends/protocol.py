@@ -28,6 +28,7 @@ class Task:
     goal: Goal
     jobs: int = 1
     announce: Callable[[str], None] = lambda message: None
+    search: Run | None = None  # one of the cover engine's, which that engine is to carry on
 
 
 class WrongAnswer(PuzzleError):
@@ -35,7 +36,10 @@ class WrongAnswer(PuzzleError):
 
 
 class Run(Protocol):
-    """A search that works only while it is asked to, so that it can be stopped or raced."""
+    """A search that works only while it is asked to, so that it can be stopped or raced.
+
+    It may also have an `outlook`: the share that is done and the seconds left, or None.
+    """
 
     @property
     def finished(self) -> bool: ...
@@ -63,6 +67,7 @@ class Options:
     three_sat: bool = False
     shuffle: int | None = None
     simplify: bool = True
+    cubes: int = 256
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,12 @@ class Race:
         self._spent = 0.0
         self._listed: set[bytes] = set()
 
+    @property
+    def outlook(self) -> tuple[float, float] | None:
+        """That of the method which has had the most time, of those that have one."""
+        leaders = sorted(self.contenders, key=lambda contender: -contender.spent)
+        return next(filter(None, (getattr(c.run, "outlook", None) for c in leaders)), None)
+
     def advance(self, seconds: float) -> Ragged:
         deadline = perf_counter() + seconds
         while True:

@@ -16,6 +16,7 @@ ENGINES = {
 FORMATS = {
     "cnf": "puzzlec.backends.cnf.dimacs:Cnf",
     "wcnf": "puzzlec.backends.cnf.dimacs:Wcnf",
+    "icnf": "puzzlec.backends.cover.icnf:Icnf",
     "opb": "puzzlec.backends.cnf.opb:Opb",
     "dlx": "puzzlec.backends.dlx.writer:Dlx",
 }

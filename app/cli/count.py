@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import click
 
-from puzzlec.cli.options import json_option, search_options, spec_arguments
+from puzzlec.api import Puzzle
+from puzzlec.cli.options import json_option, long_run_options, search_options, spec_arguments
 from puzzlec.cli.runs import Clock, Report, Runs, finish, plural, say
 from puzzlec.solution import Count, Stopped
 
@@ -17,9 +19,16 @@ from puzzlec.solution import Count, Stopped
 @spec_arguments
 @click.option("--distinct", is_flag=True, help="Also count up to turns and reflections.")
 @search_options
+@long_run_options
 @json_option
 def count(
-    spec: str, params: Mapping[str, str], distinct: bool, as_json: bool, **search: Any
+    spec: str,
+    params: Mapping[str, str],
+    distinct: bool,
+    checkpoint: Path | None,
+    cluster: str | None,
+    as_json: bool,
+    **search: Any,
 ) -> None:
     """Count the solutions, exactly."""
     clock, stop, has_objective = Clock(**search), None, False
@@ -30,14 +39,17 @@ def count(
         keys |= {"optimum": found.optimum} if has_objective or found.optimum is not None else {}
         return {"status": "incomplete" if stop else "complete", **keys}
 
+    def counted(puzzle: Puzzle) -> Count:
+        return puzzle.count(distinct, checkpoint=checkpoint, cluster=cluster, **clock.search)
+
     try:
         with clock.running():
             runs = Runs(spec, params)
             has_objective = runs.has_objective
-            if runs.swept:
+            if runs.swept and not checkpoint:
                 columns = ["total", *["distinct"] * distinct, *["optimum"] * has_objective]
-                runs.tabulate(columns, lambda p: report(p.count(distinct, **clock.search)), as_json)
-            found = runs.puzzle().count(distinct, **clock.search)
+                runs.tabulate(columns, lambda p: report(counted(p)), as_json)
+            found = counted(runs.puzzle())
     except Stopped as cause:
         found, stop = cause.at_least, cause
     if found.reason:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from puzzlec.backends.dlx.listings import is_listing
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
-from puzzlec.cli.options import encoding_options, json_option, spec_arguments
+from puzzlec.cli.options import encoding_options, json_option, output_option, spec_arguments
 from puzzlec.cli.runs import Report, Runs, finish, say, standard_input
 from puzzlec.export import Decoded
 from puzzlec.grammar import limits
@@ -21,12 +21,14 @@ from puzzlec.grammar.files import read_source
 @click.command()
 @spec_arguments
 @click.argument("answer", default="-")
+@output_option
 @encoding_options
 @json_option
 def decode(
     spec: str,
     answer: str,
     params: Mapping[str, str],
+    output: Path | None,
     target: str | None,
     as_json: bool,
     **options: Any,
@@ -45,12 +47,16 @@ def decode(
             if " x1 " in source.text.replace("-", "")
             else "cnf"
         )
-    show_decoded(puzzle.compile(target, **options).decode(source), as_json)
+    decoded = puzzle.compile(target, **options).decode(source)
+    listing = Listing(as_json, len(decoded.solutions) > 1, output)
+    with listing.writing():
+        listing.open(puzzle.definition)
+        _show(decoded, listing)
+    finish(None, DONE if decoded.solutions else FAILED)
 
 
-def show_decoded(decoded: Decoded, as_json: bool) -> NoReturn:
+def _show(decoded: Decoded, listing: Listing) -> None:
     solutions = decoded.solutions
-    listing = Listing(as_json, numbered=len(solutions) > 1)
     for solution in solutions:
         listing.add(solution)
     report: Report = {"status": "solved"}
@@ -73,4 +79,3 @@ def show_decoded(decoded: Decoded, as_json: bool) -> NoReturn:
             f"objective {scores[-1]}; {claim if best is not None else 'it may not be optimal'}"
         )
     listing.end(report, *lines)
-    finish(None, DONE if solutions else FAILED)

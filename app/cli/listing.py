@@ -1,34 +1,143 @@
-"""Prints solutions as they come, as drawings or inside one JSON object."""
+"""Where solutions go as they come: the terminal, a text file, a picture or a checkpointed file."""
 
 from __future__ import annotations
 
 import json
 import os
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
-from puzzlec.cli.runs import Report
+from puzzlec.cli.progress import METER
+from puzzlec.cli.runs import Report, plural, say
+from puzzlec.compiler.puzzle import Puzzle
+from puzzlec.grammar.diagnostics import error
+from puzzlec.grammar.files import replacing
 from puzzlec.solution import Solution
+
+if TYPE_CHECKING:
+    from puzzlec.long_runs.checkpoint import Checkpoint
+
+_PICTURES, _TEXTS = (".svg", ".html"), (".txt", ".json")
+
+
+class _Sink(Protocol):
+    def add(self, number: int, solution: Solution, unlike: Solution | None) -> None: ...
+
+    def end(self, count: int, report: Report, lines: Sequence[str]) -> None: ...
+
+
+class _Json:
+    def __init__(self, write: Callable[[str], object]) -> None:
+        self.write = write
+
+    def add(self, number: int, solution: Solution, unlike: Solution | None) -> None:
+        self.write((",\n" if number > 1 else '{"solutions": [') + json.dumps(solution.as_json()))
+
+    def end(self, count: int, report: Report, lines: Sequence[str]) -> None:
+        self.write(('{"solutions": [' * (not count)) + f"], {json.dumps(report)[1:]}\n")
+
+
+class _Text:
+    def __init__(
+        self, write: Callable[[str], object], numbered: bool, colour: bool = False
+    ) -> None:
+        self.write, self.numbered, self.colour = write, numbered, colour
+
+    def add(self, number: int, solution: Solution, unlike: Solution | None) -> None:
+        title = "\n" * (number > 1) + f"Solution {number}\n" * (self.numbered or unlike is not None)
+        self.write(f"{title}{solution.text(self.colour, unlike)}\n")
+
+    def end(self, count: int, report: Report, lines: Sequence[str]) -> None:
+        self.write("\n" * bool(count and lines) + "".join(f"{line}\n" for line in lines))
+
+
+class _Picture:
+    def __init__(self, path: Path, definition: Puzzle | None, stack: ExitStack) -> None:
+        from puzzlec.pictures.files import picture_file
+
+        if definition is None:
+            raise error("a DLX file has no geometry to draw", None, "write .txt or .json instead")
+        self.picture = stack.enter_context(picture_file(path, definition))
+
+    def add(self, number: int, solution: Solution, unlike: Solution | None) -> None:
+        self.picture.add(solution)
+
+    def end(self, count: int, report: Report, lines: Sequence[str]) -> None:
+        if lines:
+            self.picture.caption(" ".join(lines))
+
+
+def _to_terminal(text: str) -> None:
+    METER.clear()
+    sys.stdout.write(text)
 
 
 class Listing:
-    def __init__(self, as_json: bool, numbered: bool) -> None:
-        self.as_json, self.numbered = as_json, numbered
-        self.colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    def __init__(self, as_json: bool, numbered: bool, output: Path | None = None) -> None:
+        if output and output.suffix.lower() not in (*_PICTURES, *_TEXTS):
+            raise error(
+                f"cannot tell what to write to {output}",
+                None,
+                "end it in .svg, .html, .txt or .json",
+            )
+        self.as_json, self.numbered, self.output = as_json, numbered, output
         self.count = 0
         self.last: Solution | None = None
+        self._files = ExitStack()
+        self._sinks: list[_Sink] = []
+        self._write = _to_terminal if sys.stdout.isatty() else sys.stdout.write
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        self._printer = _Json(self._write) if as_json else _Text(self._write, numbered, colour)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self._files:
+            yield
+
+    def open(self, definition: Puzzle | None, checkpoint: Checkpoint | None = None) -> None:
+        """With a file, standard output gets just the verdict, or JSON if that can be whole."""
+        output = self.output
+        if output is None or (self.as_json and checkpoint is None):
+            self._sinks.append(self._printer)
+        if output is None:
+            return
+        if output.suffix.lower() in _PICTURES:
+            if checkpoint:
+                raise error("a picture cannot be resumed", None, "list to a .txt or .json file")
+            self._sinks.append(_Picture(output, definition, self._files))
+            return
+        if checkpoint:
+            self._files.callback(checkpoint.close)
+            self._files.callback(checkpoint.flush)
+            write: Callable[[str], object] = checkpoint.write
+        else:
+            stream = self._files.enter_context(replacing(output))
+            write = lambda text: stream.write(text.encode())  # noqa: E731
+        self._sinks.append(
+            _Json(write) if output.suffix.lower() == ".json" else _Text(write, self.numbered)
+        )
+
+    def discard(self) -> None:
+        """Leaves the file as it is."""
+        self._sinks.clear()
 
     def add(self, solution: Solution, unlike: Solution | None = None) -> None:
-        if self.as_json:
-            text = (", " if self.count else '{"solutions": [') + json.dumps(solution.as_json())
-        else:
-            title = "\n" * bool(self.count) + f"Solution {self.count + 1}\n" * self.numbered
-            text = f"{title}{solution.text(self.colour, unlike)}\n"
+        for sink in self._sinks:
+            sink.add(self.count + 1, solution, unlike)
         self.count, self.last = self.count + 1, solution
-        sys.stdout.write(text)
 
     def end(self, report: Report, *lines: str) -> None:
-        if self.as_json:
-            opening = "" if self.count else '{"solutions": ['
-            sys.stdout.write(f"{opening}], {json.dumps(report)[1:]}\n")
-        elif lines:
-            sys.stdout.write("\n" * bool(self.count) + "\n".join(lines) + "\n")
+        for sink in self._sinks:
+            sink.end(self.count, report, lines)
+        if self._printer not in self._sinks:
+            if self.as_json and self._sinks:
+                self._write(
+                    json.dumps({**report, "listed": self.count, "file": str(self.output)}) + "\n"
+                )
+            else:
+                self._printer.end(0, report, lines)
+        if self.output and self.count:
+            say(f"{self.output} has {plural(self.count, 'solution')}.")

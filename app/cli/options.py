@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from glob import escape, glob
+from os.path import isdir
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -31,6 +34,17 @@ def _params(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -
     return params
 
 
+def bundled_names(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    from puzzlec.gallery import bundled
+
+    return [name for name in bundled() if name.startswith(start)]
+
+
+def _spec_names(ctx: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    paths = glob(f"{escape(start)}*")
+    return [path + "/" * isdir(path) for path in paths] + bundled_names(ctx, parameter, start)
+
+
 params_option = click.option(
     "-D",
     "params",
@@ -39,7 +53,7 @@ params_option = click.option(
     metavar="NAME=VALUE",
     help="Set a param. Several values, as in n=4..12 or inner=F,I,L, make a sweep.",
 )
-spec_arguments = _together(click.argument("spec"), params_option)
+spec_arguments = _together(click.argument("spec", shell_complete=_spec_names), params_option)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 search_options = _together(
@@ -53,8 +67,24 @@ search_options = _together(
     ),
 )
 
+long_run_options = _together(
+    click.option(
+        "--checkpoint",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Save the search here as it goes. The same command then resumes it.",
+    ),
+    click.option("--cluster", metavar="ADDRESS", help="Search on this Dask scheduler's workers."),
+)
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the solutions to an .svg, .html, .txt or .json file.",
+)
+
 encoding_options = _together(
-    click.option("--to", "target", metavar="cnf|dlx|wcnf|opb", help="The format."),
+    click.option("--to", "target", metavar="cnf|dlx|wcnf|opb|icnf", help="The format."),
     click.option(
         "--at-most-one",
         type=click.Choice(["auto", "pairwise", "product", "sequential", "commander", "binary"]),
@@ -74,6 +104,9 @@ encoding_options = _together(
         type=click.IntRange(0, 2**32 - 1),
         metavar="SEED",
         help="Put the variables and the clauses in a random order.",
+    ),
+    click.option(
+        "--cubes", type=click.IntRange(1, 10**6), default=256, help="At least so many, in iCNF."
     ),
     click.option("--simplify/--no-simplify", default=True, help="Propagate and merge first."),
 )

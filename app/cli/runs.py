@@ -17,6 +17,7 @@ from puzzlec import api
 from puzzlec.backends.dlx.reader import read_cover_problem
 from puzzlec.backends.protocol import Backend
 from puzzlec.cli.exits import DONE, INTERRUPTED, TIMED_OUT
+from puzzlec.cli.progress import METER
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.files import read_text
@@ -30,6 +31,7 @@ Report = dict[str, Any]
 
 
 def say(message: object) -> None:
+    METER.clear()
     click.echo(str(message), err=True)
 
 
@@ -80,6 +82,7 @@ class Runs:
         widths += [max(10, len(column)) for column in columns]
 
         def row(cells: Sequence[object]) -> None:
+            METER.clear()
             if not as_json:
                 click.echo("  ".join(str(cell).rjust(width) for cell, width in zip(cells, widths)))
 
@@ -121,7 +124,7 @@ class Clock:
     """One time limit for a whole command."""
 
     def __init__(self, backend: str | Backend, jobs: int | None, timeout: float | None) -> None:
-        self._search = api.Search(backend=backend, jobs=jobs, announce=say)
+        self._search = api.Search(backend=backend, jobs=jobs, announce=say, progress=METER.show)
         self._deadline = timeout and monotonic() + timeout
 
     @property
@@ -133,6 +136,7 @@ class Clock:
         def ring(*_: object) -> NoReturn:
             raise Timeout
 
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         alarmed = self._deadline and hasattr(signal, "setitimer")
         if self._deadline and alarmed:
             signal.signal(signal.SIGALRM, ring)
@@ -141,6 +145,7 @@ class Clock:
             with stoppable():
                 yield
         finally:
+            METER.clear()
             if alarmed:
                 signal.setitimer(signal.ITIMER_REAL, 0)
 

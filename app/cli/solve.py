@@ -6,19 +6,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from puzzlec.api import Puzzle
 from puzzlec.backends.protocol import WrongAnswer
-from puzzlec.cli.decode import show_decoded
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
-from puzzlec.cli.options import json_option, search_options, spec_arguments
+from puzzlec.cli.options import (
+    json_option,
+    long_run_options,
+    output_option,
+    search_options,
+    spec_arguments,
+)
 from puzzlec.cli.runs import Clock, Report, Runs, finish, keep_apart, plural, say
-from puzzlec.export import Decoded
 from puzzlec.solution import Solution, Stopped
+
+if TYPE_CHECKING:
+    from puzzlec.long_runs.checkpoint import Checkpoint
 
 
 @click.command()
@@ -27,7 +34,9 @@ from puzzlec.solution import Solution, Stopped
 @click.option("--limit", type=click.IntRange(1, 2**62), help="List at most this many.")
 @click.option("--distinct", is_flag=True, help="List one solution of each symmetry class.")
 @click.option("--unique", is_flag=True, help="Say whether there is just one, and exit 1 if not.")
+@output_option
 @search_options
+@long_run_options
 @click.option("--solver", metavar="COMMAND", help='Use an outside SAT solver, as in "cadical -q".')
 @click.option(
     "--proof",
@@ -42,6 +51,9 @@ def solve(
     limit: int | None,
     distinct: bool,
     unique: bool,
+    output: Path | None,
+    checkpoint: Path | None,
+    cluster: str | None,
     solver: str | None,
     proof: Path | None,
     as_json: bool,
@@ -54,13 +66,24 @@ def solve(
         from puzzlec.backends.sat.outside import OutsideSolver
 
         search["backend"] = OutsideSolver(solver)
-    if proof:
-        keep_apart(proof, spec)
+    if checkpoint and not (everything and output and not limit):
+        raise click.UsageError("--checkpoint needs --all and -o FILE, and takes no --limit")
+    if len({path.resolve() for path in (output, checkpoint, proof) if path}) < sum(
+        map(bool, (output, checkpoint, proof))
+    ):
+        raise click.UsageError("-o, --checkpoint and --proof need different files")
+    for path in filter(None, (output, proof)):
+        keep_apart(path, spec)
     wanted = 2 if unique else limit or (None if everything else 1)
-    listing = Listing(as_json, numbered=wanted != 1)
-    _Solve(Clock(**search), listing, wanted, distinct, unique, bool(solver), proof).run(
-        spec, params
-    )
+    listing = Listing(as_json, wanted != 1 and not unique, output)
+    job = _Solve(Clock(**search), listing, wanted, distinct, unique, bool(solver), proof, cluster)
+    if checkpoint and output:
+        from puzzlec.long_runs.checkpoint import Checkpoint
+
+        job.checkpoint = Checkpoint(checkpoint, output, output.suffix.lower())
+    with listing.writing():
+        code = job.run(spec, params)
+    finish(job.stop, code)
 
 
 @dataclass
@@ -72,17 +95,19 @@ class _Solve:
     unique: bool
     is_outside: bool
     proof: Path | None
+    cluster: str | None
+    checkpoint: Checkpoint | None = None
     has_objective: bool = False
     stop: Stopped | None = None
 
-    def run(self, spec: str, params: Mapping[str, str]) -> NoReturn:
+    def run(self, spec: str, params: Mapping[str, str]) -> int:
         listing = self.listing
         held: list[Solution] = []  # the first of two, whose differences are not yet known
         try:
             with self.clock.running():
                 runs = Runs(spec, params)
                 self.has_objective = runs.has_objective
-                if runs.swept and not self.proof:
+                if runs.swept and not self.proof and not listing.output:
                     columns = [
                         "status",
                         *["unique"] * self.unique,
@@ -90,7 +115,10 @@ class _Solve:
                     ]
                     runs.tabulate(columns, self._swept, listing.as_json)
                 puzzle = runs.puzzle()
-                for solution in self._found(puzzle):
+                listing.open(puzzle.definition, self.checkpoint)
+                solutions = self._found(puzzle)
+                self._catch_up()
+                for solution in solutions:
                     (held.append if self.unique else listing.add)(solution)
                 if not held and not listing.count:
                     self._justify(puzzle)
@@ -98,19 +126,34 @@ class _Solve:
                     say("There is a solution, so no proof is saved.")
         except Stopped as cause:
             self.stop = cause
+            if self.checkpoint and self.checkpoint.is_open:
+                self.checkpoint.save()
+            elif self.checkpoint:
+                listing.discard()
+            self._catch_up()
         except WrongAnswer as fault:
-            if listing.count:
-                raise
-            show_decoded(Decoded(refusal=fault.diagnostics[-1]), listing.as_json)
-        listing.numbered &= len(held) != 1
+            say(fault)
+            listing.end({"status": "invalid"}, "The solver's answer is not a valid solution.")
+            return FAILED
         for solution, other in zip(held, reversed(held)):
             listing.add(solution, other if len(held) > 1 else None)
-        self._conclude()
+        return self._conclude()
+
+    def _catch_up(self) -> None:
+        """Makes the listing agree with the checkpoint."""
+        if self.checkpoint:
+            self.checkpoint.cut_back()
+            known = self.checkpoint.state.known
+            self.listing.count = (known.distinct or 0) if self.distinct else known.total
 
     def _found(self, puzzle: Puzzle) -> Iterable[Solution]:
-        if self.wanted == 1:
-            return filter(None, [puzzle.solve(**self.clock.search)])
-        return islice(puzzle.solutions(self.distinct, **self.clock.search), self.wanted)
+        search = self.clock.search
+        if self.wanted == 1 and not self.cluster:
+            return filter(None, [puzzle.solve(**search)])
+        found = puzzle.solutions(
+            self.distinct, checkpoint=self.checkpoint, cluster=self.cluster, **search
+        )
+        return islice(found, self.wanted)
 
     def _justify(self, puzzle: Puzzle) -> None:
         if reason := puzzle.problem.refutation:
@@ -135,13 +178,14 @@ class _Solve:
     def _rests_on_a_claim(self, count: int) -> bool:
         return self.is_outside and not self.stop and (count != self.wanted or self.has_objective)
 
-    def _conclude(self) -> NoReturn:
+    def _conclude(self) -> int:
         listing, stop = self.listing, self.stop
         optimum = (
             listing.last.objective if listing.last else stop.at_least.optimum if stop else None
         )
+        optimum = self.checkpoint.state.known.optimum if self.checkpoint else optimum
         lines = [f"optimum {optimum}"] * (optimum is not None)
-        if stop and stop.best and not listing.count:
+        if stop and stop.best and not listing.count and not self.checkpoint:
             listing.add(stop.best)
             lines = lines or [f"The best so far, {stop.best.objective}, is not proved optimal."]
         count, same = listing.count, " up to symmetry" * self.distinct
@@ -158,4 +202,4 @@ class _Solve:
         if self._rests_on_a_claim(count):
             lines.append("That rests on the outside solver's UNSAT, which is unchecked.")
         listing.end(self._report(count, optimum), *lines)
-        finish(stop, FAILED if not count or (self.unique and count > 1) else DONE)
+        return FAILED if not count or (self.unique and count > 1) else DONE

@@ -12,7 +12,7 @@ from puzzlec.backends.protocol import Backend, Goal, Run, Task
 from puzzlec.backends.registry import backend_named
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.ragged import Ragged
-from puzzlec.solution import Timeout
+from puzzlec.solution import Progress, Timeout
 
 _SLICE = 0.25
 
@@ -28,21 +28,37 @@ class Driver:
         jobs: int | None = None,
         timeout: float | None = None,
         announce: Callable[[str], None] = lambda message: None,
+        progress: Callable[[Progress], None] | None = None,
     ) -> None:
         self.backend = backend_named(backend) if isinstance(backend, str) else backend
         self.jobs = jobs or core_count()
         self.deadline = inf if timeout is None else monotonic() + timeout
-        self.announce = announce
+        self.announce, self.progress = announce, progress
 
-    def slices(self, model: Model, goal: Goal) -> Iterator[tuple[Run, Ragged]]:
+    def slices(
+        self, model: Model, goal: Goal, search: Run | None = None
+    ) -> Iterator[tuple[Run, Ragged]]:
+        if not model.is_refuted:
+            yield from self.driven(
+                self.backend.start(Task(model, goal, self.jobs, self.announce, search))
+            )
+
+    def driven(self, run: Run) -> Iterator[tuple[Run, Ragged]]:
         """The run after each slice, with its new solutions. Ends only if the run finishes."""
-        if model.is_refuted:
-            return
-        with closing(self.backend.start(Task(model, goal, self.jobs, self.announce))) as run:
-            while not run.finished:
+        started, before = monotonic(), None
+        with closing(run):
+            while True:
                 if (left := self.deadline - monotonic()) <= 0:
                     raise Timeout("the time ran out before the search was done")
                 yield run, run.advance(min(_SLICE, left))
+                if run.finished:
+                    return
+                before = run.total if before is None else before  # a resumed run starts above 0
+                if self.progress and (seconds := monotonic() - started) > _SLICE:
+                    outlook = getattr(run, "outlook", None) or ()
+                    self.progress(
+                        Progress(run.total, (run.total - before) / seconds, seconds, *outlook)
+                    )
 
     def solutions(self, model: Model, goal: Goal = Goal.LIST) -> Iterator[Ragged]:
         """Batches of solutions, each as its true facts."""

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from puzzlec.backends.protocol import Goal
+import numpy as np
+
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes import AGAIN, simplified
+from puzzlec.compiler.ragged import Ints, Ragged
 from puzzlec.solution import Count, Interrupted, Solution, Stopped
 from puzzlec.solving.counting import class_count, totals, with_symmetries
 from puzzlec.solving.driver import Driver
@@ -47,25 +50,21 @@ class Inquiry:
 
     def solutions(self, distinct: bool) -> Iterator[Solution]:
         with self._stoppable():
-            if self._is_refuted():
-                return
-            model = self._wanted()
-            representatives = self._representatives(model) if distinct else None
-            for batch in self.driver.solutions(model, Goal.LIST):
-                chosen = representatives.among(batch) if representatives else batch
-                yield from map(self.problem.checked, chosen.lists())
+            for batch in () if self._is_refuted() else self._listed(self._wanted(), distinct):
+                yield from map(self.problem.checked, batch.lists())
 
     def count(self, distinct: bool) -> Count:
         with self._stoppable():
             if distinct:
-                self.known = replace(self.known, distinct=0, group=self.problem.symmetry.name)
+                group = self.problem.symmetry.name
+                self.known = replace(self.known, distinct=self.known.distinct or 0, group=group)
             if self._is_refuted():
                 return self.known
             model, symmetry = self._wanted(), self.problem.symmetry
             if distinct and len(symmetry.lopsided):
-                self._count_by_listing(model)
+                deque(self._listed(model, distinct), maxlen=0)
                 return self.known
-            for total in totals(model, self.driver):
+            for total in self._totals(model):
                 classes = -(-total // len(symmetry.merging)) if distinct else None
                 self.known = replace(self.known, total=total, distinct=classes)
             if distinct:
@@ -73,18 +72,31 @@ class Inquiry:
                 self.known = replace(self.known, distinct=classes)
             return self.known
 
-    def _count_by_listing(self, model: Model) -> None:
-        representatives, total, classes = self._representatives(model), 0, 0
-        for batch in self.driver.solutions(model):
-            total, classes = total + len(batch), classes + len(representatives.among(batch))
-            self.known = replace(self.known, total=total, distinct=classes)
+    def _totals(self, model: Model) -> Iterator[int]:
+        return totals(model, self.driver)
 
-    def _representatives(self, model: Model) -> Representatives:
+    def _batches(self, model: Model) -> Iterator[Ragged]:
+        return self.driver.solutions(model)
+
+    def _ranks(self, model: Model) -> Ints:
+        """The order of facts that decides which solution stands for its class."""
+        return np.arange(len(model.facts))
+
+    def _listed(self, model: Model, distinct: bool) -> Iterator[Ragged]:
+        """Batches of solutions or of representatives, which `known` keeps count of."""
+
         def is_wanted(facts: Sequence[int]) -> bool:
             verdict = self.problem.judged(facts)
             return isinstance(verdict, Solution) and verdict.objective == self.known.optimum
 
-        return Representatives(model, self.problem.symmetry, is_wanted)
+        picker = None
+        if distinct:
+            picker = Representatives(model, self.problem.symmetry, is_wanted, self._ranks(model))
+        for batch in self._batches(model):
+            chosen, known = picker.among(batch) if picker else batch, self.known
+            classes = (known.distinct or 0) + len(chosen) if distinct else None
+            self.known = replace(known, total=known.total + len(batch), distinct=classes)
+            yield chosen
 
     def _wanted(self) -> Model:
         """The Model of the solutions that count: with an objective, the optimal ones."""

@@ -13,21 +13,30 @@ from puzzlec.compiler.symmetry import Symmetry
 
 
 class Representatives:
+    """It works on ranks, which say in what order the facts come."""
+
     def __init__(
-        self, model: Model, symmetry: Symmetry, is_solution: Callable[[Sequence[int]], bool]
+        self,
+        model: Model,
+        symmetry: Symmetry,
+        is_solution: Callable[[Sequence[int]], bool],
+        ranks: Ints,
     ) -> None:
         self.symmetry, self.is_solution = symmetry, is_solution
-        self.padding = len(model.facts)
-        self.dead = np.append(model.facts == FALSE, [False, True])  # NO_IMAGE is the last
+        self.ranks, self.facts, self.padding = ranks, np.argsort(ranks), len(ranks)
+        self.dead = np.append(model.facts[self.facts] == FALSE, [False, True])  # NO_IMAGE is last
+        renamed = np.append(ranks, NO_IMAGE)
         self.merging, self.lopsided = (
-            np.column_stack([moves, np.full(len(moves), self.padding)])
+            np.column_stack([renamed[moves[:, self.facts]], np.full(len(moves), self.padding)])
             for moves in (symmetry.merging[1:], symmetry.lopsided)
         )
 
     def among(self, solutions: Ragged) -> Ragged:
         table = np.full((len(solutions), solutions.lengths.max(initial=1)), self.padding)
         owners = solutions.owners
-        table[owners, np.arange(len(owners)) - solutions.starts[owners]] = solutions.values
+        table[owners, np.arange(len(owners)) - solutions.starts[owners]] = self.ranks[
+            solutions.values
+        ]
         table.sort(axis=1)
         for move in self.merging:
             table = table[~_earlier(np.sort(move[table], axis=1), table)]
@@ -39,10 +48,13 @@ class Representatives:
         if len(self.lopsided) and not self.symmetry.composes:
             table = table[np.array([self._is_first_by_any_route(row) for row in table], np.bool_)]
         rows = Ragged.of_table(table)
-        return rows.where(rows.values != self.padding)
+        rows = rows.where(rows.values != self.padding)
+        return rows.holding(self.facts[rows.values])
 
     def _holds(self, row: Ints) -> bool:
-        return NO_IMAGE not in row and self.is_solution(row[row != self.padding].tolist())
+        return NO_IMAGE not in row and self.is_solution(
+            self.facts[row[row != self.padding]].tolist()
+        )
 
     def _is_first_by_any_route(self, start: Ints) -> bool:
         reached, seen = [start], {start.tobytes()}

@@ -23,7 +23,9 @@ class Methods:
     def __init__(self, task: Task) -> None:
         self.task = task
         self._loading: Future[None] | None = None
-        self.search = Contender(self._when_loaded(lambda: SearchRun(self.prepared, task)))
+        self.search = Contender(
+            self._when_loaded(lambda: task.search or SearchRun.of(self.prepared, task))
+        )
         restarts = Contender(self._when_loaded(lambda: RestartRun(self.prepared, task.goal)))
         if task.goal is Goal.FIRST:
             # Restarts find a solution sooner, but only the planned search is quick to rule one out.
@@ -41,7 +43,8 @@ class Methods:
 
     @cached_property
     def prepared(self) -> Prepared:
-        return Prepared(self.task.model)
+        search = self.task.search
+        return search.prepared if isinstance(search, SearchRun) else Prepared.of(self.task.model)
 
     def _when_loaded(self, make: Callable[[], Run]) -> Callable[[], Run | None]:
         def start() -> Run | None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,41 +15,51 @@ from puzzlec.compiler.ragged import Ints, Ragged, among, distinct, without
 _SMALLEST_HUB = 3
 
 
+@dataclass(frozen=True, eq=False)
 class Prepared:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.covering = covering(model, mirror_lower_bounds=True)
-        self.matrix, self._origins = _with_hubs(self.covering.matrix, self.covering.origins)
+    matrix: Matrix
+    option_literals: Ints  # FALSE for an option that only fills an item
+    orders: Sequence[Ints]  # of items
+    symmetries: Ints  # of options
+
+    @staticmethod
+    def of(model: Model) -> Prepared:
+        lowered = covering(model, mirror_lower_bounds=True)
+        matrix, origins = _with_hubs(lowered.matrix, lowered.origins)
+        items = np.flatnonzero(matrix.primary)
+        items = items[np.argsort(origins[items])]
+        known = origins[items]
+        orders = [
+            items[np.searchsorted(known, order[among(order, known)])] for order in model.orders
+        ]
+        return Prepared(matrix, lowered.literals, orders, _symmetries(model, lowered.literals))
 
     def literals(self, covers: Ragged) -> Ragged:
-        literals = covers.holding(self.covering.literals[covers.values])
+        literals = covers.holding(self.option_literals[covers.values])
         return literals.where(literals.values > TRUE)
 
-    @cached_property
-    def orders(self) -> list[Ints]:
-        items = np.flatnonzero(self.matrix.primary)
-        items = items[np.argsort(self._origins[items])]
-        known = self._origins[items]
-        return [items[np.searchsorted(known, o[among(o, known)])] for o in self.model.orders]
 
-    @cached_property
-    def symmetries(self) -> Ints:
-        """On options. If the passes treated a fact and its image unalike, there are none."""
-        model, size = self.model, self.matrix.option_count
-        identity = np.arange(size)[None]
-        if model.symmetries is None or len(model.symmetries) == 1:
-            return identity
-        options = np.full(model.literal_count, -1)
-        options[self.covering.literals] = np.arange(size)
-        options[: TRUE + 1] = -1
-        own = options[model.facts]
-        live = own >= 0
-        images = own[model.symmetries[:, live]]
-        table = np.full((len(images), size), -1)
-        table[:, own[live]] = images
-        if (images < 0).any() or (table[:, own[live]] != images).any():
-            return identity
-        return np.array(list({row.tobytes(): row for row in table}.values()))
+def options_of_facts(model: Model, option_literals: Ints) -> Ints:
+    """-1 for a fact that is fixed, or whose option turned out to be dead."""
+    options = np.full(model.literal_count, -1)
+    options[option_literals] = np.arange(len(option_literals))
+    options[: TRUE + 1] = -1
+    return options[model.facts]
+
+
+def _symmetries(model: Model, option_literals: Ints) -> Ints:
+    """If the passes treated a fact and its image unalike, there are none."""
+    identity = np.arange(len(option_literals))[None]
+    if model.symmetries is None or len(model.symmetries) == 1:
+        return identity
+    own = options_of_facts(model, option_literals)
+    live = own >= 0
+    images = own[model.symmetries[:, live]]
+    table = np.full((len(images), len(option_literals)), -1)
+    table[:, own[live]] = images
+    if (images < 0).any() or (table[:, own[live]] != images).any():
+        return identity
+    return np.array(list({row.tobytes(): row for row in table}.values()))
 
 
 def _with_hubs(matrix: Matrix, origins: Ints) -> tuple[Matrix, Ints]:

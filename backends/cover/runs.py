@@ -19,15 +19,18 @@ _TELLING_PROGRESS = 0.005
 
 
 class SearchRun:
-    def __init__(self, prepared: Prepared, task: Task) -> None:
-        self.prepared, self.goal = prepared, task.goal
-        listing = task.goal is not Goal.COUNT
-        self.search = Search(
-            prepared.matrix, prepared.symmetries, task.jobs, listing, orders=prepared.orders
-        )
+    @staticmethod
+    def of(prepared: Prepared, task: Task) -> SearchRun:
+        matrix, listing = prepared.matrix, task.goal is not Goal.COUNT
+        search = Search(matrix, prepared.symmetries, task.jobs, listing, orders=prepared.orders)
+        return SearchRun(prepared, search, task.goal, task.jobs)
+
+    def __init__(self, prepared: Prepared, search: Search, goal: Goal, jobs: int) -> None:
+        self.prepared, self.search, self.goal = prepared, search, goal
         self.finished = False
-        self.total = 0
-        self._jobs = task.jobs
+        self.total = search.total
+        self._jobs = jobs
+        self._done_before = self._done
         self._searched = 0.0  # seconds, without the planning
 
     @cached_property
@@ -42,9 +45,14 @@ class SearchRun:
     @property
     def time_left(self) -> float:
         """A rough forecast, in seconds."""
-        if (done := self._done) > _TELLING_PROGRESS:
-            return self._searched * (1 - done) / done
-        return max(self._forecast.seconds / self._jobs, self._searched / _TELLING_PROGRESS)
+        if (gain := self._done - self._done_before) > _TELLING_PROGRESS:
+            return self._searched * (1 - self._done) / gain
+        whole = max(self._forecast.seconds / self._jobs, self._searched / _TELLING_PROGRESS)
+        return whole * (1 - self._done)
+
+    @property
+    def outlook(self) -> tuple[float, float]:
+        return self._done, self.time_left
 
     @property
     def solutions_expected(self) -> float:

@@ -1,0 +1,1 @@
+"""Searches that outlive a process or span machines."""
