@@ -132,3 +132,13 @@ def test_a_block_goes_under_def_with_its_comments():
     spec = spec_from_text("def f(a) = {\n    a > 1  # why\n    a < 3\n}\n")
     text = "def:\n  f(a): |-\n    a > 1  # why\n    a < 3\n"
     assert converted(spec, Path("a.yaml")) == (text, [])
+
+
+@pytest.mark.parametrize("output", ["b.puzzle", "b.json", "b.yml"])
+def test_pictures_drawn_in_yaml_constants(run, output):
+    Path("a.yaml").write_text(
+        "let:\n  corner: |\n    ##\n    #.\n  boards:\n    - |\n      ###\n      ###\n"
+        "region: boards[0]\npieces:\n  - {name: L, shape: corner, copies: 2}\n"
+    )
+    assert run("convert", "a.yaml", "-o", output).output == ""
+    assert puzzlec.load(output).count().total == 2

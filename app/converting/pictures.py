@@ -1,4 +1,4 @@
-"""A drawn region or piece is indented one way in the language and another in YAML."""
+"""A picture is indented one way in the language and another in YAML."""
 
 from __future__ import annotations
 
@@ -8,6 +8,15 @@ from textwrap import indent
 from puzzlec.compiler.geometry.pictures import picture_rows
 from puzzlec.grammar import syntax
 from puzzlec.grammar.formatter_language import INDENT
+from puzzlec.grammar.traversal import rewritten
+
+_MAY_BE_DRAWN_IN_YAML = (
+    syntax.Region,
+    syntax.Piece,
+    syntax.PieceSet,
+    syntax.Constant,
+    syntax.Variable,
+)
 
 
 def drawing(shape: syntax.Expression) -> str | None:
@@ -18,8 +27,13 @@ def drawing(shape: syntax.Expression) -> str | None:
 
 
 def redrawn(statement: syntax.Statement) -> syntax.Statement:
-    """With its picture as the language writes one. Two statements are compared in this form."""
-    if isinstance(statement, syntax.Region | syntax.Piece) and (rows := drawing(statement.shape)):
-        picture = syntax.Text(statement.shape.span, "\n" + indent(rows, INDENT))
-        return replace(statement, shape=picture)
+    """With its pictures as the language writes them. Two statements are compared in this form."""
+    if isinstance(statement, _MAY_BE_DRAWN_IN_YAML):
+        return rewritten(statement, _indented)
     return statement
+
+
+def _indented(node: syntax.Node) -> syntax.Node:
+    if isinstance(node, syntax.Text) and (rows := drawing(node)):
+        return replace(node, value="\n" + indent(rows, INDENT))
+    return node

@@ -7,7 +7,7 @@ from textwrap import dedent
 from typing import Any
 
 from puzzlec.converting.comments import Commented
-from puzzlec.converting.pictures import drawing
+from puzzlec.converting.pictures import drawing, redrawn
 from puzzlec.grammar import syntax
 from puzzlec.grammar.formatter import formatted
 from puzzlec.grammar.printer import declared_text, expression_text, statement_text
@@ -23,7 +23,7 @@ class OneLine(dict[str, Any]):
 
 def entries_for(item: Commented) -> Iterator[Entry]:
     """The most idiomatic comes first. `constraints` takes any statement, so it is the last."""
-    node = item.statement
+    node = redrawn(item.statement)
     code = formatted(Source("<converted>", item.written or statement_text(node)))[:-1]
     match node:
         case syntax.Title():
@@ -32,6 +32,8 @@ def entries_for(item: Commented) -> Iterator[Entry]:
             yield "import", [target]
         case syntax.Constant():
             key = "params" if node.keyword == "param" else "let"
+            if rows := drawing(node.value):
+                yield key, {node.name.name: rows}
             yield key, {node.name.name: _value(node.value)}
         case syntax.Macro(body=syntax.Block(statements=statements)):
             inner = dedent(code.partition("\n")[2].rpartition("\n")[0])
