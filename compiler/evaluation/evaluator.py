@@ -224,7 +224,7 @@ class Evaluator:
         loop = loops[0]
         items = self.read(loop.values, scope, self._loop_items)
         if len(loops) > 1 and len(items) > _SHORT_LOOP:
-            self._foresee(len(items), loops, scope)
+            self._foresee(items, loops, scope)
         for own, item in map(logic.unguarded, items):
             inner = dict(scope)
             _bind(loop.target, item, inner)
@@ -249,16 +249,23 @@ class Evaluator:
             finally:
                 self._looping -= copies
 
-    def _foresee(self, turns: int, loops: Sequence[syntax.Loop], scope: Scope) -> None:
-        """Inner loops that do not depend on outer ones need not run to prove too long."""
+    def _foresee(self, items: Sequence[Value], loops: Sequence[syntax.Loop], scope: Scope) -> None:
+        """Nested loops whose lengths are cheap to find need not run to prove too long."""
+        turns = len(items)
         bound: set[str] = set()
         for outer, inner in pairwise(loops):
             bound |= names_in(outer.target)
-            if outer.conditions or bound & names_in(inner.values):
+            if outer.conditions or not turns:
                 return
-            spent = self.world.steps
-            turns *= len(self.read(inner.values, scope, as_items))
-            self.world.steps = spent
+            if bound.isdisjoint(names_in(inner.values)):
+                turns *= len(self.read(inner.values, scope, as_items))
+            elif outer is loops[0] and _is_range(inner.values):  # such as `for j in 1..i`
+                own, turns = dict(scope), 0
+                for _, item in map(logic.unguarded, items):
+                    _bind(outer.target, item, own)
+                    turns += len(self.value(inner.values, own))
+            else:
+                return
             if turns > self.world.step_limit:
                 with placed_at(inner.values.span):
                     self.world.spend(turns)
@@ -348,6 +355,10 @@ def check_arity(call: syntax.Call, least: int, most: int) -> None:
         wanted = f"at least {least}" if most == builtins.MANY else f"{least} to {most}"
         wanted = f"{least if least == most else wanted} argument{'s' * (wanted[-2:] != ' 1')}"
         raise error(f"`{call.function.name}` takes {wanted}, not {len(call.arguments)}", call.span)
+
+
+def _is_range(node: syntax.Expression) -> bool:
+    return isinstance(node, syntax.Operation) and node.operators == ("..",)
 
 
 def _load(path: Value, span: Span, program: Program) -> Value:
