@@ -14,12 +14,13 @@ lint: .venv/installed-lint types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy cannot follow package-dir, so it reads a copy laid out as the package is installed.
+# mypy and import-linter cannot follow package-dir, so they read a copy laid out as the package is installed.
 types: .venv/installed-lint
 	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
 	cp -R app "$$tree/puzzlec" && cp -R backends compiler grammar specs "$$tree/puzzlec" && \
 	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" \
-		--cache-dir "$(CURDIR)/.mypy_cache" -p puzzlec
+		--cache-dir "$(CURDIR)/.mypy_cache" -p puzzlec && \
+	"$(CURDIR)/$(BIN)/lint-imports" --config "$(CURDIR)/pyproject.toml" --no-cache --no-logo
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -14,7 +14,7 @@ from puzzlec.compiler.model import Model
 _HEAD_START = 0.05
 _UNCOMPILED_HEAD_START = 0.7  # SAT settles a small puzzle in this time, and needs no kernel
 _HOPELESS_SECONDS = 600  # a longer forecast often means a tree that SAT can cut short
-_MANY = 50_000  # solutions: SAT slows with each, and a race must remember those it has listed
+_TOO_MANY = 5e6  # solutions for SAT to count, as it slows with each
 _LOADING_SECONDS = 1e-6  # for each entry of the Model
 
 
@@ -35,9 +35,9 @@ class Auto(Backend):
             """Against 1 for the whole cover engine."""
             sat_rate = (sat.total + 1) / (sat.spent + _HEAD_START)
             cover_rate = cover.search.total / (cover.search.spent + _HEAD_START)
-            if cover_rate > 5 * sat_rate or (task.goal is Goal.LIST and cover.search.total > _MANY):
+            if cover_rate > 5 * sat_rate:
                 return 0.0
-            if task.goal is Goal.COUNT and cover.solutions_expected > 100 * _MANY:
+            if task.goal is Goal.COUNT and cover.solutions_expected > _TOO_MANY:
                 return 0.0
             if suits_sat or not machine.is_compiled():
                 return 3.0
@@ -49,7 +49,7 @@ class Auto(Backend):
         sat = Contender(lambda: SatRun(task), sat_share, delay)
         if sat_first:
             sat.delay = 0.0
-            for contender in cover.contenders:
+            for contender in cover.own:
                 contender.delay += 2 * delay if machine.is_compiled() else _UNCOMPILED_HEAD_START
         elif side_by_side:
             sat = Contender(lambda: BackgroundSatRun(task), delay=delay, in_background=True)

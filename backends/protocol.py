@@ -29,6 +29,7 @@ class Task:
     jobs: int = 1
     announce: Callable[[str], None] = lambda message: None
     search: Run | None = None  # one of the cover engine's, which that engine is to carry on
+    rival: Run | None = None  # another exact method, for an engine that races several
 
 
 class WrongAnswer(PuzzleError):

@@ -12,6 +12,7 @@ from puzzlec.backends.protocol import NOTHING, Goal, Run, Task
 from puzzlec.compiler.ragged import Ragged, ints
 
 _SHORTEST_TURN = 0.01
+_MOST_REMEMBERED = 50_000  # solutions, after which a listing keeps only its leading method
 _LONGEST_TURN_BESIDE_ANOTHER = 0.05
 
 
@@ -95,6 +96,10 @@ class Race:
                 new.append(number)
                 if racing:
                     self._listed.add(key)
+        if racing and len(self._listed) > _MOST_REMEMBERED:
+            leader = max(self.contenders, key=lambda contender: contender.total)
+            _close([contender for contender in self.contenders if contender is not leader])
+            self.contenders, leader.share = [leader], lambda: 1.0
         return solutions.take(ints(new))
 
     def close(self) -> None:

@@ -12,6 +12,8 @@ from support.packings import GRIDS, random_packing
 from support.piece_rules import PieceRules
 
 import puzzlec
+from puzzlec.backends.cover.engine import CoverEngine
+from puzzlec.backends.protocol import Backend
 from puzzlec.compiler.checker import Checker
 from puzzlec.compiler.puzzle import Arrangement, Placed
 
@@ -27,9 +29,9 @@ def loaded(packing):
     return puzzlec.loads(packing.text())
 
 
-def check_engines(packing, puzzle):
+def check_engines(packing, puzzle, backends=("cover", "sat", "auto")):
     solutions, classes = packing.solutions(), packing.classes()
-    for backend in ("cover", "sat", "auto"):
+    for backend in backends:
         assert plain(puzzle.solutions(backend=backend)) == Counter(solutions)
         count = puzzle.count(backend=backend)
         assert (count.total, count.distinct) == (len(solutions), len(classes))
@@ -109,3 +111,17 @@ def test_turning_mirroring_and_renaming_change_no_count(random):
 
     lopsided = random.random() < 0.5
     assert counts(lambda cell: cell, str) == counts(images.__getitem__, lambda name: "Q" + name)
+
+
+@given(randoms)
+def test_generate_and_test_alone(random):
+    class OnlyTheRival(Backend):
+        def start(self, task):
+            return task.rival or CoverEngine().start(task)
+
+    packing = random_packing(random)
+    rules = PieceRules(random, packing)
+    rules.add_rules()
+    if random.random() < 0.5:
+        rules.add_objective()
+    check_engines(packing, loaded(packing), [OnlyTheRival()])

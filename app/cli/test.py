@@ -11,7 +11,6 @@ from typing import Any
 
 import click
 
-from puzzlec.analysis.updating import addition, corrections, save
 from puzzlec.api import Puzzle
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.options import json_option, params_option, search_options
@@ -21,6 +20,7 @@ from puzzlec.expectations import findings
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.solution import Stopped, Timeout
+from puzzlec.updating import addition, corrections, save
 
 _COLOURS = {"passed": "green", "updated": "green", "skipped": "yellow"}
 

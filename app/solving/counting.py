@@ -8,7 +8,7 @@ from math import prod
 
 import numpy as np
 
-from puzzlec.backends.protocol import Goal
+from puzzlec.backends.protocol import Goal, Run
 from puzzlec.compiler.groups import HOMELESS, Groups, connect_rows
 from puzzlec.compiler.model import FALSE, NO_ORIGIN, TRUE, Counts, Model
 from puzzlec.compiler.passes import AGAIN, simplified
@@ -18,7 +18,7 @@ from puzzlec.solving.driver import Driver
 _MOST_PARTS = 200  # beyond it, starting an engine for each costs more than it saves
 
 
-def totals(model: Model, driver: Driver) -> Iterator[int]:
+def totals(model: Model, driver: Driver, rival: Run | None = None) -> Iterator[int]:
     """Lower bounds on the number of solutions, of which the last is exact."""
     yield 0
     if model.is_refuted:
@@ -26,7 +26,7 @@ def totals(model: Model, driver: Driver) -> Iterator[int]:
     factor, parts = _independent_parts(model)
     for part in parts:
         total = 0
-        for run, _ in driver.slices(part, Goal.COUNT):
+        for run, _ in driver.slices(part, Goal.COUNT, rival=rival if part is model else None):
             total = run.total
             yield factor * total if part is parts[-1] else 0
         if not (factor := factor * total):

@@ -29,19 +29,20 @@ class Driver:
         timeout: float | None = None,
         announce: Callable[[str], None] = lambda message: None,
         progress: Callable[[Progress], None] | None = None,
+        slice_seconds: float | None = None,
     ) -> None:
+        self.slice_seconds = slice_seconds or _SLICE
         self.backend = backend_named(backend) if isinstance(backend, str) else backend
         self.jobs = jobs or core_count()
         self.deadline = inf if timeout is None else monotonic() + timeout
         self.announce, self.progress = announce, progress
 
     def slices(
-        self, model: Model, goal: Goal, search: Run | None = None
+        self, model: Model, goal: Goal, search: Run | None = None, rival: Run | None = None
     ) -> Iterator[tuple[Run, Ragged]]:
         if not model.is_refuted:
-            yield from self.driven(
-                self.backend.start(Task(model, goal, self.jobs, self.announce, search))
-            )
+            task = Task(model, goal, self.jobs, self.announce, search, rival)
+            yield from self.driven(self.backend.start(task))
 
     def driven(self, run: Run) -> Iterator[tuple[Run, Ragged]]:
         """The run after each slice, with its new solutions. Ends only if the run finishes."""
@@ -50,7 +51,7 @@ class Driver:
             while True:
                 if (left := self.deadline - monotonic()) <= 0:
                     raise Timeout("the time ran out before the search was done")
-                yield run, run.advance(min(_SLICE, left))
+                yield run, run.advance(min(self.slice_seconds, left))
                 if run.finished:
                     return
                 before = run.total if before is None else before  # a resumed run starts above 0
@@ -60,12 +61,18 @@ class Driver:
                         Progress(run.total, (run.total - before) / seconds, seconds, *outlook)
                     )
 
-    def solutions(self, model: Model, goal: Goal = Goal.LIST) -> Iterator[Ragged]:
+    def solutions(
+        self, model: Model, goal: Goal = Goal.LIST, rival: Run | None = None
+    ) -> Iterator[Ragged]:
         """Batches of solutions, each as its true facts."""
-        return (model.facts_of(found) for _, found in self.slices(model, goal) if len(found))
+        return (
+            model.facts_of(found)
+            for _, found in self.slices(model, goal, rival=rival)
+            if len(found)
+        )
 
-    def first(self, model: Model) -> list[int] | None:
-        for batch in self.solutions(model, Goal.FIRST):
+    def first(self, model: Model, rival: Run | None = None) -> list[int] | None:
+        for batch in self.solutions(model, Goal.FIRST, rival):
             facts: list[int] = batch[0].tolist()
             return facts
         return None

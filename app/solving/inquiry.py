@@ -6,9 +6,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from puzzlec.backends.protocol import Goal, Run
 from puzzlec.compiler.model import Model
 from puzzlec.compiler.passes import AGAIN, simplified
 from puzzlec.compiler.ragged import Ints, Ragged
@@ -17,6 +20,9 @@ from puzzlec.solving.counting import class_count, totals, with_symmetries
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.problems import Problem
 from puzzlec.solving.representatives import Representatives
+
+if TYPE_CHECKING:
+    from puzzlec.solving.sieve import Sieve
 
 
 class Inquiry:
@@ -45,7 +51,7 @@ class Inquiry:
             if self.problem.lowered.cost:
                 self._optimise()
                 return self.best
-            facts = self.driver.first(self.problem.model)
+            facts = self._first(self.problem.model)
             return None if facts is None else self.problem.checked(facts)
 
     def solutions(self, distinct: bool) -> Iterator[Solution]:
@@ -72,11 +78,30 @@ class Inquiry:
                 self.known = replace(self.known, distinct=classes)
             return self.known
 
+    def _first(self, model: Model, most_cost: int | None = None) -> list[int] | None:
+        return self.driver.first(model, self._rival(model, Goal.FIRST, most_cost))
+
+    @cached_property
+    def _sieve(self) -> Sieve | None:
+        from puzzlec.solving.sieve import Sieve
+
+        return Sieve.of(self.problem, self.driver.jobs)
+
+    def _rival(self, model: Model, goal: Goal, most_cost: int | None = None) -> Run | None:
+        def is_wanted(objective: int | None) -> bool:
+            if model.cost is None or objective is None:
+                return True
+            if most_cost is not None:
+                return model.cost.sign * objective <= most_cost
+            return self.known.optimum in (None, objective)
+
+        return self._sieve.rival(model, goal, is_wanted) if self._sieve else None
+
     def _totals(self, model: Model) -> Iterator[int]:
-        return totals(model, self.driver)
+        return totals(model, self.driver, self._rival(model, Goal.COUNT))
 
     def _batches(self, model: Model) -> Iterator[Ragged]:
-        return self.driver.solutions(model)
+        return self.driver.solutions(model, Goal.LIST, self._rival(model, Goal.LIST))
 
     def _ranks(self, model: Model) -> Ints:
         """The order of facts that decides which solution stands for its class."""
@@ -113,7 +138,7 @@ class Inquiry:
     def _optimise(self) -> int | None:
         """Asks for ever larger gains until one fails, and then bisects. Gives the least cost."""
         model = self.problem.model
-        if (facts := self.driver.first(model)) is None:
+        if (facts := self._first(model)) is None:
             return None
         assert model.cost
         floor, gain = model.cost.least, 1
@@ -126,5 +151,5 @@ class Inquiry:
                 self.known = replace(self.known, optimum=self.best.objective)
                 return cost
             target = cost - min(gain, (cost - floor + 1) // 2)
-            facts = self.driver.first(self._costing(target))
+            facts = self._first(self._costing(target), target)
             floor, gain = (target + 1, gain) if facts is None else (floor, 2 * gain)

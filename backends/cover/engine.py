@@ -14,11 +14,13 @@ from puzzlec.backends.protocol import Backend, Goal, Run, Task
 from puzzlec.backends.race import Contender, Race
 
 _HEAD_START = 0.03  # most searches end within this, and then nothing else need be set up
+_SET_UP_SECONDS = 4e-6  # for each entry of a Model that has many helper variables
+_PATIENT_SECONDS = 10
 _UNREACHABLE_SECONDS = 1e5
 
 
 class Methods:
-    """The contenders' shares add up to about 1."""
+    """Its own contenders' shares add up to about 1."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -31,15 +33,25 @@ class Methods:
             # Restarts find a solution sooner, but only the planned search is quick to rule one out.
             self.search.share, self.search.delay = lambda: 0.4, 2 * _HEAD_START
             restarts.share = lambda: 0.6
-            self.contenders = [restarts, self.search]
+            self.own = [restarts, self.search]
         elif task.goal is Goal.LIST:
             restarts.share, restarts.delay = self._restart_share, 2 * _HEAD_START
-            self.contenders = [self.search, restarts]
+            self.own = [self.search, restarts]
         else:
             frontier = self._when_loaded(lambda: FrontierRun(self.prepared))
             self.frontier = Contender(frontier, self._frontier_share, delay=_HEAD_START)
             self.search.share = lambda: 1 - self._frontier_share() if self.frontier.run else 0.5
-            self.contenders = [self.search, self.frontier]
+            self.own = [self.search, self.frontier]
+        self.contenders = list(self.own)
+        if rival := task.rival:
+            self.rival = Contender(
+                self._when_loaded(lambda: rival), self._rival_share, 3 * _HEAD_START
+            )
+            self.contenders.append(self.rival)
+            if (set_up := _SET_UP_SECONDS * len(task.model.counts.weights)) > 1:
+                self.rival.delay = 0.0
+                for contender in self.own:
+                    contender.delay += set_up
 
     @cached_property
     def prepared(self) -> Prepared:
@@ -70,6 +82,13 @@ class Methods:
     def _restart_share(self) -> float:
         """They only tide a listing over until the search itself yields."""
         return 0.0 if self.search.total else 0.5 if self.search_time_left > 10 else 0.02
+
+    def _rival_share(self) -> float:
+        """Until it can give a forecast it gets less and less."""
+        if (outlook := getattr(self.task.rival, "outlook", None)) is None:
+            return 0.02 + 1 / (1 + 5 * self.rival.spent) ** 2
+        is_ahead = not self.search.run or outlook[1] < self.search_time_left
+        return 0.02 + is_ahead * 20 / (1 + float(outlook[1]) / _PATIENT_SECONDS) ** 2
 
     def _frontier_share(self) -> float:
         """It falls steeply as its own forecast nears that of the search."""
