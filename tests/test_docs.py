@@ -1,30 +1,42 @@
-"""The manual's examples work."""
+"""The manual's examples work, and its links lead somewhere."""
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import puzzlec
+from puzzlec.cli import COMMANDS
 from puzzlec.expectations import findings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
-def blocks(*languages):
-    return [
-        pytest.param(found[1], found[2], id=f"{page.name}:{number}")
-        for page in PAGES
-        for number, found in enumerate(
-            re.finditer(r"(?ms)^```(\w+)\n(.*?)^```", page.read_text()), 1
-        )
-        if found[1] in languages
-    ]
+@pytest.mark.parametrize("name", PAGES)
+def test_page(tmp_path, program, name):
+    """A page's blocks run in order, in one folder. A spec may name its file in its first line."""
+    page = PAGES[name].read_text()
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page):
+        assert (PAGES[name].parent / target).exists(), target
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page):
+        if language in ("puzzle", "yaml"):
+            named = re.match(r"# (\S+)\n", text)
+            (path := tmp_path / (named[1] if named else f"example.{language}")).write_text(text)
+            found = list(findings(puzzlec.load(path)))
+            assert found and all(finding.holds for finding in found), text
+        elif language in ("sh", "python"):
+            if "cadical " in text:
+                program("cadical")
+            command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
+            result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+            assert result.returncode == 0, text + result.stderr
 
 
-@pytest.mark.parametrize(("language", "text"), blocks("puzzle", "yaml"))
-def test_specs(tmp_path, language, text):
-    (path := tmp_path / f"example.{language}").write_text(text)
-    found = list(findings(puzzlec.load(path)))
-    assert found and all(finding.holds for finding in found), list(map(str, found))
+def test_every_command_is_in_the_reference():
+    reference = PAGES["commands.md"].read_text()
+    assert [name for name in COMMANDS if not re.search(rf"`{name}\b", reference)] == []
