@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from bench.instances import Instance
 from bench.results import Answer, Outcome
-from bench.running import SCRIPTS, Bench, Contender, failure, not_run
+from bench.running import SCRIPTS, Bench, Contender, failure
 
 PUZZLEC = SCRIPTS / "puzzlec"
 Goal = Literal["count", "distinct", "solve", "list"]
@@ -82,14 +82,5 @@ def command(*arguments: str | Path, empty_cache: bool = False) -> Contender:
     def run(bench: Bench) -> Outcome:
         environment = {"PUZZLEC_CACHE": mkdtemp(dir=bench.folder)} if empty_cache else {}
         return bench.run(arguments, environment=environment).outcome({})
-
-    return run
-
-
-def subcommand(name: str, *arguments: str) -> Contender:
-    def run(bench: Bench) -> Outcome:
-        if "No such command" in bench.run([PUZZLEC, name, "--help"], exits=(0, 2)).stderr:
-            raise not_run(f"puzzlec has no {name} command")
-        return command(PUZZLEC, name, *arguments)(bench)
 
     return run

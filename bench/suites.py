@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import instances, peers, product
+from bench import instances, long_runs, peers, product
 from bench.instances import Instance
 from bench.product import PUZZLEC, Goal
 from bench.running import Contender, Row
@@ -13,6 +13,7 @@ ONE_SIDED = Instance("one-sided-3x30")
 BEDLAM = Instance("bedlam")
 SOLID = Instance("solid-3x4x5")
 Y_CUBE = Instance("y-5x5x5")
+LONG = Instance("one-sided-5x18")
 HEXOMINOES = Instance("hexominoes")
 
 
@@ -73,6 +74,15 @@ def _two_cores(name: str, instance: Instance) -> Row:
     return Row(f"two-cores-{name}", runs)
 
 
+def _estimate(name: str) -> Row:
+    instance = Instance(name)
+    runs = {
+        "forecast": long_runs.estimated(instance),
+        "count": long_runs.plain(instance, "--jobs=1"),
+    }
+    return Row(f"estimate-{name}", runs, "process")
+
+
 def _logic(name: str, instance: Instance) -> Row:
     return Row(name, {"puzzlec": product.search(instance, "solve")}, expected={"solvable": True})
 
@@ -122,7 +132,17 @@ SUITES: dict[str, list[Row]] = {
         # On a larger board the peers would time out, and the limit would decide the mean.
         _first("mutilated-12", Instance("mutilated", {"n": 12}), "tiling"),
         _two_cores("bedlam", BEDLAM),
+        _two_cores("one-sided-5x18", LONG),
         _two_cores("queens-17", Instance("queens", {"n": 17})),
+    ],
+    "long": [
+        Row(
+            "checkpoint",
+            {"with": long_runs.checkpointed(LONG), "without": long_runs.plain(LONG)},
+            "process",
+        ),
+        Row("cluster", {f"{n} workers": long_runs.clustered(LONG, n) for n in (2, 1)}, "process"),
+        *map(_estimate, ["bedlam", "obeirne", "one-sided-5x18"]),
     ],
     "logic": [
         _logic("sudoku-25", Instance(instances.sudoku)),
@@ -140,8 +160,8 @@ SUITES: dict[str, list[Row]] = {
         for target in ("cnf", "dlx")
     ],
     "startup": [
-        _start_up("compile", product.subcommand("compile", "pentominoes-6x10", "--to=cnf")),
-        _start_up("check", product.subcommand("check", "pentominoes-6x10")),
+        _start_up("compile", product.command(PUZZLEC, "compile", "pentominoes-6x10", "--to=cnf")),
+        _start_up("check", product.command(PUZZLEC, "check", "pentominoes-6x10")),
         _start_up("small-solve", product.command(*_SMALL_SOLVE)),
         _start_up("small-solve-empty-cache", product.command(*_SMALL_SOLVE, empty_cache=True)),
         Row(
