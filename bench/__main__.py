@@ -1,5 +1,6 @@
 """The command line."""
 
+import compileall
 import os
 import platform
 import re
@@ -14,7 +15,7 @@ import click
 from bench.chart import svg
 from bench.peers import BINARIES, GENERAL_SOLVERS
 from bench.results import Report
-from bench.running import Row, measure
+from bench.running import CHECKOUT, Row, measure
 from bench.suites import SUITES
 from bench.tables import markdown
 from puzzlec.backends.cover import machine
@@ -116,6 +117,8 @@ def main(
         report = _saved(load, {(suite, row.name) for suite, row in rows} if names else None)
     else:
         machine.load(_say)
+        for folder in ("app", "backends", "compiler", "grammar"):  # as an install would
+            compileall.compile_dir(CHECKOUT / folder, quiet=1)
         report = Report(_setting(repeat), [])
         for suite, row in rows:
             _say(f"{suite}/{row.name}")
