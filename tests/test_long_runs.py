@@ -199,7 +199,7 @@ def test_a_cluster_that_loses_a_worker(tmp_path):
         ),
         dask(*worker) as doomed,
         dask(*worker),
-        Client(scheduler_file=str(file), timeout=120) as client,
+        Client(scheduler_file=str(file), timeout=120, set_as_default=False) as client,
     ):
         client.wait_for_workers(2, timeout=120)
         address = client.scheduler.address

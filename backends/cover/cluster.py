@@ -79,7 +79,7 @@ class ClusterSearch(Search):
         try:
             while not self.finished:
                 self._submit()
-                with suppress(TimeoutError):
+                with suppress(TimeoutError), self._client.as_current():
                     seconds = max(deadline - perf_counter(), 0.001)
                     wait(list(self._under_way), seconds, return_when="FIRST_COMPLETED")
                 if len(covers := self._collect()) or perf_counter() >= deadline:
