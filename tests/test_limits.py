@@ -75,6 +75,7 @@ def test_dlx_entries(monkeypatch):
 @pytest.mark.parametrize(
     "spec",
     [
+        "region 2x2\npiece M = 1x1 copies any\nno 99999999999999999999 pieces meet",
         "var x in 1..10**12\nx == len(1..10**9) and x in 5..10**11",
         "var x in 1..1\nfor i in 1..2000 for j in i..i: x <= j",
         "var x in 1..1\nfor i in 1..2000 if i == 1 for j in 1..2000: x <= j",

@@ -117,6 +117,7 @@ class Packing:
         """The rows, with their bounds, that keep so many pieces from meeting at any point."""
         visitors, patterns = self._visits
         cells_there = np.bincount(self.board.points.ravel())
+        count = min(count, int(cells_there.max()) + 1)  # more is no different, and may overflow
         counted = (
             self._visits_where(self._is_corner) if corners else np.ones(len(patterns), np.bool_)
         )
