@@ -20,7 +20,7 @@ types: .venv/installed-lint
 	cp -R app "$$tree/puzzlec" && cp -R backends compiler grammar specs "$$tree/puzzlec" && \
 	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" \
 		--cache-dir "$(CURDIR)/.mypy_cache" -p puzzlec && \
-	"$(CURDIR)/$(BIN)/lint-imports" --config "$(CURDIR)/pyproject.toml" --no-cache --no-logo
+	"$(CURDIR)/$(BIN)/lint-imports" --no-cache --no-logo "$(CURDIR)/pyproject.toml"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from puzzlec.backends.dlx import reader
 from puzzlec.backends.protocol import Backend, Options
 from puzzlec.compiler import puzzle as compiled
-from puzzlec.compiler.evaluation.elaboration import elaborate
+from puzzlec.compiler.evaluation.elaboration import elaborate, with_later_faults
 from puzzlec.export import Export
 from puzzlec.gallery import spec_path
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import Diagnostic, error
 from puzzlec.grammar.files import read_source, replacing
 from puzzlec.grammar.reading import read_spec, spec_from_dict, spec_from_text
+from puzzlec.grammar.recovery import PartlyRead
 from puzzlec.grammar.source import Source
 from puzzlec.params import override
 from puzzlec.solution import Count, Progress, Solution
@@ -136,7 +137,10 @@ def read(name: FilePath) -> syntax.Spec | reader.CoverProblem:
     path = spec_path(os.fspath(name))
     if Path(path).suffix.lower() in reader.SUFFIXES:
         return reader.read_cover_problem(read_source(path, limits.DATA_SIZE))
-    return read_spec(path)
+    try:
+        return read_spec(path)
+    except PartlyRead as partly:
+        raise with_later_faults(partly) from None
 
 
 def build(spec: syntax.Spec | reader.CoverProblem, params: Mapping[str, object]) -> Puzzle:

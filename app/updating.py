@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 
 from puzzlec.expectations import Finding
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.files import replacing
-from puzzlec.grammar.reading import YAML_SUFFIXES, spec_from_text
+from puzzlec.grammar.reading import is_yaml, spec_of
 
 Edit = tuple[int, int, str]  # a start, an end and what replaces them
 
@@ -29,12 +29,12 @@ def corrections(spec: syntax.Spec, findings: Sequence[Finding]) -> Iterator[Edit
 
 def addition(spec: syntax.Spec, results: dict[str, int]) -> Edit:
     """For a spec that expects nothing yet."""
-    text, suffix = spec.source.text, Path(spec.source.name).suffix.lower()
-    if suffix in YAML_SUFFIXES and text.rstrip().endswith("}") and text.lstrip().startswith("{"):
+    text = spec.source.text
+    if is_yaml(spec.source) and text.rstrip().endswith("}") and text.lstrip().startswith("{"):
         end, pairs = len(text.rstrip()[:-1].rstrip()), (f'"{k}": {v}' for k, v in results.items())
         return end, end, f',\n  "expect": {{{", ".join(pairs)}}}'
     opening = "" if text.endswith("\n") else "\n"
-    if suffix in YAML_SUFFIXES:
+    if is_yaml(spec.source):
         pairs = (f"{what}: {value}" for what, value in results.items())
         return len(text), len(text), f"{opening}expect: {{{', '.join(pairs)}}}\n"
     claims = (Finding(syntax.Expect(spec.statements[0].span, k, v), v) for k, v in results.items())  # type: ignore[arg-type]
@@ -47,9 +47,7 @@ def save(spec: syntax.Spec, edits: Sequence[Edit]) -> None:
     assert source.path
     for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
-    spec_from_text(
-        text, source.name, source.path.suffix.lower() in YAML_SUFFIXES
-    )  # it must still read
+    spec_of(replace(source, text=text))  # it must still read
     old = source.path.read_bytes()
     if re.sub(r"\r\n?", "\n", old.decode("utf-8-sig", "replace")) != source.text:
         raise error(f"{source.name} changed during the test, so it is left as it is")

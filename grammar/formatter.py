@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from pathlib import PurePath
 
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.grammar.formatter_language import language_comments, language_layout
-from puzzlec.grammar.reading import YAML_SUFFIXES, spec_from_text
+from puzzlec.grammar.reading import is_yaml, spec_from_text
 from puzzlec.grammar.source import Source, Span
 
 
@@ -30,10 +29,6 @@ def formatted(source: Source) -> str:
         Span(spec.source, 0, 0),
         "rename anything that is called like a keyword",
     )
-
-
-def is_yaml(source: Source) -> bool:
-    return PurePath(source.name).suffix.lower() in YAML_SUFFIXES
 
 
 def comments_in(source: Source) -> list[Span]:

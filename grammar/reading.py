@@ -18,8 +18,17 @@ YAML_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def read_spec(path: Path, wanted_at: Span | None = None) -> Spec:
-    source = read_source(path, wanted_at=wanted_at)
-    return _parse_yaml(source) if path.suffix.lower() in YAML_SUFFIXES else parse(source)
+    return spec_of(read_source(path, wanted_at=wanted_at))
+
+
+def is_yaml(source: Source) -> bool:
+    return (source.path or Path(source.name)).suffix.lower() in YAML_SUFFIXES
+
+
+def spec_of(source: Source) -> Spec:
+    """The text need not be what the path holds: it may be an editor's, or an old one from git."""
+    limits.SPEC_SIZE.check(len(source.text))
+    return _parse_yaml(source) if is_yaml(source) else parse(source)
 
 
 def spec_from_text(text: str, name: str = "<string>", yaml: bool = False) -> Spec:

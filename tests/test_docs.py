@@ -22,7 +22,9 @@ def test_page(tmp_path, program, name):
     page = PAGES[name].read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", page):
         assert (PAGES[name].parent / target).exists(), target
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    }
     for language, text in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page):
         if language in ("puzzle", "yaml"):
             named = re.match(r"# (\S+)\n", text)
@@ -33,7 +35,9 @@ def test_page(tmp_path, program, name):
             if "cadical " in text:
                 program("cadical")
             command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
-            result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+            result = subprocess.run(
+                command, cwd=tmp_path, env=environment, capture_output=True, text=True
+            )
             assert result.returncode == 0, text + result.stderr
 
 

@@ -90,7 +90,7 @@ def _idle_and_impossible(
             found.append(warning("there is no solution: this rule cannot be met", span))
         elif source_label(span) not in active and not rows.is_refuted:
             found.append(warning("this rule always holds, so it has no effect", span))
-    if broken and not found and not problem.refutation:
+    if broken and not found and not earlier:
         help = "`puzzlec explain` finds the rules that conflict"
         found.append(warning("there is no solution", problem.definition.spans.get("region"), help))
     return found

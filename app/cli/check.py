@@ -13,9 +13,10 @@ from puzzlec.analysis.review import review, summary
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.options import json_option, params_option
 from puzzlec.cli.runs import Report, Runs, finish, say
-from puzzlec.cli.spec_names import only_defines, spec_names
+from puzzlec.cli.spec_names import spec_names
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError
+from puzzlec.grammar.traversal import only_defines
 
 
 @click.command()

@@ -16,15 +16,15 @@ from puzzlec.analysis.diff_changes import Change, report
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.options import json_option, params_option
 from puzzlec.cli.runs import Report, finish
-from puzzlec.cli.spec_names import only_defines
 from puzzlec.compiler.evaluation.program import Program, is_param
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error, suggestion
 from puzzlec.grammar.files import read_source
+from puzzlec.grammar.reading import spec_of
 from puzzlec.grammar.source import Source
+from puzzlec.grammar.traversal import nodes_in, only_defines
 from puzzlec.params import swept
-from puzzlec.sources import nodes_in, spec_of
 
 _ABSENT = ("/dev/null", os.devnull)
 Params = Mapping[str, str]
@@ -86,7 +86,8 @@ def _compare(old: syntax.Spec | None, new: syntax.Spec | None, params: Params) -
         changes = definition_changes(old, new)
     else:
         before, after = _puzzle(old, params), _puzzle(new, params)
-        changes, values = puzzle_changes(before, after), dict(after.params if after else {})
+        changes = puzzle_changes(before, after)
+        values = {k: v for side in (before, after) if side for k, v in side.params.items()}
     status = "different" if any(change.alters_meaning for change in changes) else "same"
     listed = [change.as_json() for change in changes]
     return {"status": status, "params": values, "changes": listed}, list(report(changes, values))
@@ -109,13 +110,8 @@ def _for_git(arguments: Sequence[str], params: Params) -> Outcome:
             lines.append("note: both sides read their imports and loads from the work tree")
     except PuzzleError as fault:
         result = {"status": "error", "errors": list(map(str, fault.diagnostics))}
-        texts = (Path(file).read_bytes().decode(errors="replace") for file in (old_file, new_file))
         lines = [str(fault), "The meanings cannot be compared, so here is the text:"]
-        if Path(old_file).exists() and Path(new_file).exists():
-            before, after = (text.splitlines() for text in texts)
-            lines += difflib.unified_diff(before, after, *names, lineterm="")
-        else:
-            raise
+        lines += difflib.unified_diff(_lines(old_file), _lines(new_file), *names, lineterm="")
     return {"old": old_path, "new": new_path, **result}, [*head, *lines, ""]
 
 
@@ -131,3 +127,10 @@ def _reads_a_file(node: syntax.Node) -> bool:
         case syntax.Import(target=syntax.Text()) | syntax.Call(function=syntax.Name(name="load")):
             return True
     return False
+
+
+def _lines(file: str) -> list[str]:
+    try:
+        return [] if file in _ABSENT else Path(file).read_text("utf-8", "replace").splitlines()
+    except OSError as fault:
+        raise error(f"cannot read {file}: {fault.strerror}") from None

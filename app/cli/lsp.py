@@ -23,7 +23,7 @@ def lsp(schema: bool, textmate: bool) -> None:
         click.echo(files("puzzlec.grammar").joinpath(name).read_bytes(), nl=False)
         return
     if find_spec("pygls") is None:
-        raise error("the language server needs pygls", help="pip install 'puzzlec[lsp]'")
+        raise error("the language server needs pygls", help='in the clone: pip install ".[lsp]"')
     from puzzlec.editor.server import serve
 
     serve()

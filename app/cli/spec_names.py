@@ -1,4 +1,4 @@
-"""Which specs a command that takes files and folders should look at."""
+"""Expands the files and folders that a command is given."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from puzzlec.gallery import SPEC_SUFFIXES
-from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import error
 
 
@@ -21,9 +20,3 @@ def spec_names(paths: Sequence[str]) -> Iterator[str]:
         if not found:
             raise error(f"there is no spec in {name}")
         yield from map(str, found)
-
-
-def only_defines(spec: syntax.Spec) -> bool:
-    """Such a file is there to be imported, and has no puzzle to check."""
-    kinds = {type(statement) for statement in spec.statements}
-    return syntax.Macro in kinds and kinds <= {syntax.Macro, syntax.Constant, syntax.Import}

@@ -15,10 +15,11 @@ from puzzlec.api import Puzzle
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.options import json_option, params_option, search_options
 from puzzlec.cli.runs import Clock, Report, Runs, finish, say
-from puzzlec.cli.spec_names import only_defines, spec_names
+from puzzlec.cli.spec_names import spec_names
 from puzzlec.expectations import findings
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error
+from puzzlec.grammar.traversal import only_defines
 from puzzlec.solution import Stopped, Timeout
 from puzzlec.updating import addition, corrections, save
 

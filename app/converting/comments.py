@@ -6,8 +6,9 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from puzzlec.grammar import syntax
-from puzzlec.grammar.formatter import comments_in, is_yaml
+from puzzlec.grammar.formatter import comments_in
 from puzzlec.grammar.formatter_language import comments_between
+from puzzlec.grammar.reading import is_yaml
 from puzzlec.grammar.source import Span
 from puzzlec.grammar.traversal import nodes_in
 

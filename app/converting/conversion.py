@@ -13,9 +13,9 @@ from puzzlec.converting.pictures import redrawn
 from puzzlec.converting.yaml_output import as_json, as_yaml
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error
-from puzzlec.grammar.formatter import formatted, is_yaml
+from puzzlec.grammar.formatter import formatted
 from puzzlec.grammar.printer import statement_text
-from puzzlec.grammar.reading import YAML_SUFFIXES, spec_from_text
+from puzzlec.grammar.reading import YAML_SUFFIXES, is_yaml, spec_from_text
 from puzzlec.grammar.source import Source, Span
 
 

@@ -44,7 +44,7 @@ def connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        help = 'install it with: pip install ".[cluster]"'
+        help = 'in the clone: pip install ".[cluster]"'
         raise error("a cluster needs the package `distributed`", None, help) from None
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -170,6 +170,8 @@ def membership(subject: Value, collection: Value) -> t.Operand:
         above = ordering("<=", collection.start, subject)
         return conjunction([above, ordering("<", subject, collection.stop)])
     if isinstance(collection, Shape) and is_cell(subject):
+        if len(example := next(iter(collection.cells), subject)) != len(subject):
+            raise Fault(f"{written(subject)} cannot be in a shape of cells like {written(example)}")
         return subject in collection.cells
     items = as_items(collection)
     if (table := _table(subject, items)) is not None:

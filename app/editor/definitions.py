@@ -1,0 +1,35 @@
+"""Go to definition."""
+
+from __future__ import annotations
+
+from os.path import isfile
+from pathlib import Path
+
+from puzzlec.compiler.evaluation.data_files import beside
+from puzzlec.compiler.evaluation.program import LIBRARIES
+from puzzlec.editor.draft import Draft
+from puzzlec.grammar import syntax
+from puzzlec.grammar.source import Source, Span
+
+
+def definition(source: Source, offset: int) -> Span | None:
+    draft = Draft(source)
+    nodes = draft.nodes_at(offset)
+    for node in nodes:
+        match node:
+            case syntax.Import(target=syntax.Name(name=library)):
+                return _start_of(LIBRARIES / f"{library}.puzzle")
+            case (
+                syntax.Import(target=syntax.Text(value=file))
+                | syntax.Call(
+                    function=syntax.Name(name="load"), arguments=[syntax.Text(value=file)]
+                )
+            ):
+                return _start_of(beside(source, file))
+    if nodes and isinstance(name := nodes[-1], syntax.Name):
+        return draft.locals_at(offset).get(name.name) or draft.declared.get(name.name)
+    return None
+
+
+def _start_of(path: Path) -> Span | None:
+    return Span(Source(path.name, "", path), 0, 0) if isfile(path) else None
