@@ -120,7 +120,9 @@ def test_bad_input(diff, run):
 def test_the_gallery(run):
     for old, new in pairwise(bundled()):
         assert sections(run("diff", new, new, "--json")) == set(), new
-        assert run("diff", old, new).stdout, new
+        result = run("diff", old, new)
+        assert (result.exit_code, bool(result.stdout)) == (0, True), new
+    assert run("diff", "clarke", "clarke.yaml", "--check").exit_code == 0
 
 
 def test_as_gits_driver(tmp_path, program):
