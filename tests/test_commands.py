@@ -120,3 +120,11 @@ def test_ctrl_c(tmp_path, backend):
         assert process.communicate(timeout=60)[1] == "Interrupted: the result is incomplete.\n"
     assert process.returncode == 130
     assert json.loads((tmp_path / "out").read_text())["status"] == "incomplete"
+
+
+def test_touching_copies_are_outlined(run):
+    spec = 'region "##./###/.##"\npiece D = 1x2 copies 2 fixed\npiece I = 1x3'
+    assert run("solve", "s.puzzle", spec=spec).stdout == "D D\nI I I\n  D D\n"
+    assert run("solve", "s.puzzle", spec='region "##./.##"\npiece D = 1x2 copies 2').stdout == (
+        "┌───────┐\n│ D   D │\n└───┬───┴───┐\n    │ D   D │\n    └───────┘\n"
+    )

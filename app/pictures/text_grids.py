@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from puzzlec.compiler.geometry.grids import CUBE, HEX, SQUARE, STICKS, TRIANGLE, Cell, Grid
@@ -19,6 +21,7 @@ class Tile(NamedTuple):
 
 
 Tiles = Mapping[Cell, Tile]
+_OUTSIDE = Tile("", "outside")
 
 
 class Canvas:
@@ -44,6 +47,7 @@ class Canvas:
         return lines
 
 
+@cache
 def _ansi(colour: str | None) -> str:
     """Black on the nearest of the 216 colours that all terminals have."""
     if colour is None:
@@ -52,32 +56,48 @@ def _ansi(colour: str | None) -> str:
     return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m"
 
 
-def _squares(tiles: Tiles, width: int, outlined: bool, canvas: Canvas) -> None:
+def _painted(text: str, colour: str | None) -> str:
+    return _ansi(colour) + text + _ansi(None) if colour else text
+
+
+def _squares(tiles: Tiles, width: int, outlined: bool) -> list[str]:
+    """Long listings are mostly of squares, so these go a row at a time and need no canvas."""
+    rows, columns = (range(min(axis), max(axis) + 1 + outlined) for axis in zip(*tiles))
+    table = [[tiles.get((r, c), _OUTSIDE) for c in columns] for r in rows]
     if not outlined:
-        for (r, c), tile in tiles.items():
-            canvas.put(r, (width + 1) * c, tile.word.rjust(width) + " ", tile.colour)
-        return
-    step, outside = max(width + 2, 4), Tile("", "outside")
-    for r, c in {(r + dr, c + dc) for r, c in tiles for dr in (0, 1) for dc in (0, 1)}:
-        nw, ne, sw, se = (tiles.get((r + dr, c + dc), outside) for dr in (-1, 0) for dc in (-1, 0))
-        up, down, left, right = (
-            a.owner != b.owner for a, b in ((nw, ne), (sw, se), (nw, sw), (ne, se))
-        )
-        joint = _JOINTS[up + 2 * down + 4 * left + 8 * right]
-        canvas.put(2 * r, step * c, joint, se.colour if joint == " " else None)
-        canvas.put(2 * r, step * c + 1, " ─"[right] * (step - 1), None if right else se.colour)
-        canvas.put(2 * r + 1, step * c, " │"[down], None if down else se.colour)
-        canvas.put(2 * r + 1, step * c + 1, se.word.center(step - 1), se.colour)
+        return [
+            "".join([_painted(f"{word:>{width}} ", colour) for word, _, colour in row])
+            for row in table
+        ]
+    inner, lines = max(width + 1, 3), []
+    for above, row in pairwise([[_OUTSIDE] * len(columns), *table]):
+        tops, middles = [], []
+        north_west = west = _OUTSIDE.owner
+        for (_, north, _), (word, own, colour) in zip(above, row):
+            down, right = west != own, north != own
+            joint = _JOINTS[(north_west != north) + 2 * down + 4 * (north_west != west) + 8 * right]
+            tops += [joint if joint != " " else _painted(" ", colour)]
+            tops += ["─" * inner if right else _painted(" " * inner, colour)]
+            middles += [
+                "│" if down else _painted(" ", colour),
+                _painted(word.center(inner), colour),
+            ]
+            north_west, west = north, own
+        lines += ["".join(tops), "".join(middles)]
+    return lines[:-1]
 
 
-def _hexagons(tiles: Tiles, width: int, outlined: bool, canvas: Canvas) -> None:
+def _hexagons(tiles: Tiles, width: int, outlined: bool) -> list[str]:
+    canvas = Canvas()
     half = (width + 4) // 2
     for (r, c), tile in tiles.items():
         canvas.put(r, half * (2 * c + r), tile.word.center(2 * half), tile.colour)
+    return canvas.lines()
 
 
-def _triangles(tiles: Tiles, width: int, outlined: bool, canvas: Canvas) -> None:
+def _triangles(tiles: Tiles, width: int, outlined: bool) -> list[str]:
     """A triangle is a few lines high and twice as many characters wide."""
+    canvas = Canvas()
     side = max(3, width // 2 + 2 + width % 2)
     for (r, c, down), tile in tiles.items():
         middle = side * (2 * c + down - r)
@@ -107,9 +127,11 @@ def _triangles(tiles: Tiles, width: int, outlined: bool, canvas: Canvas) -> None
         if level and not (down and (r - 1, c, 0) in tiles):
             y = side * r - 1 if down else side * r + side - 1
             canvas.put(y, middle - side + 1, "_" * (2 * side - 2), None if down else tile.colour)
+    return canvas.lines()
 
 
-def _sticks(tiles: Tiles, width: int, outlined: bool, canvas: Canvas) -> None:
+def _sticks(tiles: Tiles, width: int, outlined: bool) -> list[str]:
+    canvas = Canvas()
     half = max(2, width + 1)
     for (r, c), tile in tiles.items():
         if r % 2:
@@ -119,9 +141,10 @@ def _sticks(tiles: Tiles, width: int, outlined: bool, canvas: Canvas) -> None:
             canvas.put(r, half * (c - 1) + 1, line, tile.colour)
         for y, x in STICKS.points((r, c)):
             canvas.put(y, half * x, "+")
+    return canvas.lines()
 
 
-_LAYOUTS: dict[Grid, Callable[[Tiles, int, bool, Canvas], None]] = {
+_LAYOUTS: dict[Grid, Callable[[Tiles, int, bool], list[str]]] = {
     SQUARE: _squares,
     CUBE: _squares,
     HEX: _hexagons,
@@ -141,10 +164,6 @@ def laid_out(grid: Grid, tiles: Tiles, outlined: bool = False) -> str:
     depth = grid.dimension - 2
     for cell, tile in tiles.items():
         layers[cell[:depth]][cell[depth:]] = tile
-    footprint = dict.fromkeys((cell[depth:] for cell in tiles), Tile("", "outside"))
-    panels = []
-    for layer in sorted(layers):
-        canvas = Canvas()
-        _LAYOUTS[grid](footprint | layers[layer], width, outlined, canvas)
-        panels.append(canvas.lines())
+    footprint = dict.fromkeys((cell[depth:] for cell in tiles), _OUTSIDE)
+    panels = [_LAYOUTS[grid](footprint | layers[n], width, outlined) for n in sorted(layers)]
     return "\n".join((" " * _GAP).join(parts).rstrip() for parts in zip(*panels))
