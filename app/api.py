@@ -110,7 +110,7 @@ class Puzzle:
 
     def explain(self, **search: Unpack[Search]) -> Explanation:
         """Why there is no solution, what the solutions share, or which clues are redundant."""
-        from puzzlec.analysis.explanation import explain
+        from puzzlec.analysis.explainer import explain
 
         if not isinstance(self.problem, SpecProblem):
             raise error("only a spec can be explained, not a DLX file")

@@ -128,3 +128,16 @@ def test_touching_copies_are_outlined(run):
     assert run("solve", "s.puzzle", spec='region "##./.##"\npiece D = 1x2 copies 2').stdout == (
         "┌───────┐\n│ D   D │\n└───┬───┴───┐\n    │ D   D │\n    └───────┘\n"
     )
+
+
+@pytest.mark.parametrize("command", [["check"], ["show"], ["compile", "--to", "dlx"]])
+def test_every_command_takes_the_shared_options(run, command):
+    assert run(*command, "scott", "--jobs", 1, "--backend", "sat", "--timeout", 60).exit_code == 0
+
+
+def test_output_never_replaces_an_input(run, tmp_path):
+    (tmp_path / "room.txt").write_text("##")
+    result = run(
+        "solve", "s.puzzle", "-o", "room.txt", spec='region load("room.txt")\npiece D = 1x2'
+    )
+    assert (result.exit_code, (tmp_path / "room.txt").read_text()) == (2, "##")

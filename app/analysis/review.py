@@ -1,10 +1,9 @@
-"""Warnings of likely slips, and a summary of a puzzle. Nothing here searches."""
+"""Warnings of likely slips. Nothing here searches."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.values import written
@@ -14,7 +13,7 @@ from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.compiler.ragged import distinct
 from puzzlec.grammar.diagnostics import Diagnostic, suggestion, warning
 from puzzlec.grammar.source import Span
-from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
+from puzzlec.solving.problems import Problem, SpecProblem
 
 
 def review(problem: Problem) -> list[Diagnostic]:
@@ -94,23 +93,3 @@ def _idle_and_impossible(
         help = "`puzzlec explain` finds the rules that conflict"
         found.append(warning("there is no solution", problem.definition.spans.get("region"), help))
     return found
-
-
-def summary(problem: Problem) -> dict[str, Any]:
-    if isinstance(problem, FileProblem):
-        cover = problem.cover
-        items = {"primary": len(cover.bounds), "secondary": len(cover.secondary)}
-        return {"items": items, "options": len(cover.options)}
-    assert isinstance(problem, SpecProblem)
-    puzzle = problem.definition
-    facts: dict[str, Any] = {"title": puzzle.title, "params": dict(puzzle.params)}
-    if puzzle.board:
-        facts |= {"grid": puzzle.board.grid.name, "cells": len(puzzle.board.cells)}
-        facts |= {"symmetry": problem.symmetry.name}
-    if puzzle.pieces:
-        facts |= {"pieces": [piece.name for piece in puzzle.pieces]}
-        facts |= {"placements": problem.facts.placement_count}
-        facts |= {"cover": "partial" if puzzle.partial else "exact"}
-    facts |= {"variables": len(puzzle.variables), "rules": len(puzzle.rules)}
-    facts |= {"objective": puzzle.objective and source_label(puzzle.objective.span)}
-    return {what: value for what, value in facts.items() if value}

@@ -9,11 +9,14 @@ from typing import Any
 import click
 
 from puzzlec import api
-from puzzlec.analysis.review import review, summary
+from puzzlec.analysis.review import review
+from puzzlec.analysis.summary import summary
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import json_option, params_option
-from puzzlec.cli.runs import Report, Runs, finish, say
+from puzzlec.cli.runs import Runs
 from puzzlec.cli.spec_names import spec_names
+from puzzlec.cli.stopping import finish, timed
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError
 from puzzlec.grammar.traversal import only_defines
@@ -24,6 +27,7 @@ from puzzlec.grammar.traversal import only_defines
 @params_option
 @click.option("--strict", is_flag=True, help="Exit with code 1 if there are warnings.")
 @json_option
+@timed
 def check(paths: Sequence[str], params: Mapping[str, str], strict: bool, as_json: bool) -> None:
     """Report every error and likely slip, and sum up the puzzle."""
     reports = []

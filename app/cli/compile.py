@@ -11,9 +11,11 @@ from typing import Any
 
 import click
 
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import encoding_options, json_option, spec_arguments
-from puzzlec.cli.runs import Report, Runs, keep_apart, say
-from puzzlec.export import Export
+from puzzlec.cli.runs import Runs, keep_apart
+from puzzlec.cli.stopping import timed
+from puzzlec.export import COMPRESSORS, Export
 from puzzlec.grammar.diagnostics import error
 from puzzlec.params import combinations
 
@@ -29,6 +31,7 @@ from puzzlec.params import combinations
 @encoding_options
 @click.option("--stats", is_flag=True, help="Show what each rule costs.")
 @json_option
+@timed
 def compile_spec(
     spec: str,
     params: Mapping[str, str],
@@ -43,11 +46,14 @@ def compile_spec(
     if (runs.swept or as_json) and not output:
         raise click.UsageError("a sweep needs -o FOLDER" if runs.swept else "--json needs -o FILE")
     ending = target or (output.name.lower() if output and output.suffix and not runs.swept else "")
-    name, compression = re.fullmatch(r"(.*?)(\.gz|\.xz)?", ending, re.S).groups("")  # type: ignore[union-attr]
+    compression = next(filter(ending.endswith, COMPRESSORS), "")
+    name = ending.removesuffix(compression)
     if not name:
         raise click.UsageError("name the format with --to, or by the extension of -o FILE")
     if output:
         keep_apart(output, spec)
+    if compression and target and output and not runs.swept and output.suffix != compression:
+        raise click.UsageError(f"to compress one file, end its name in {compression}")
     reports: list[Report] = []
     for values in combinations(runs.swept):
         export = runs.puzzle(values).compile(name.rpartition(".")[2], **options)

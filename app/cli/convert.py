@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from puzzlec import api
-from puzzlec.cli.runs import keep_apart, plural, say
+from puzzlec.cli.messages import plural, say
+from puzzlec.cli.runs import keep_apart
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import error, warning
 from puzzlec.grammar.files import replacing
@@ -26,7 +27,7 @@ from puzzlec.grammar.files import replacing
     "--problem", metavar="NUMBER|NAME", help="Which one, if a BurrTools file has several."
 )
 def convert(spec: str, output: Path, problem: str | None) -> None:
-    """Rewrite a spec in the language, YAML or JSON, or import a BurrTools .xmpuzzle file."""
+    """Rewrite a spec, or a BurrTools file, in another form."""
     from puzzlec.converting.conversion import converted  # `--help` need not import yaml
 
     tree = _read(spec, problem)

@@ -11,8 +11,10 @@ import click
 from puzzlec.backends.dlx.listings import is_listing
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import encoding_options, json_option, output_option, spec_arguments
-from puzzlec.cli.runs import Report, Runs, finish, say, standard_input
+from puzzlec.cli.runs import Runs, standard_input
+from puzzlec.cli.stopping import finish, timed
 from puzzlec.export import Decoded
 from puzzlec.grammar import limits
 from puzzlec.grammar.files import read_source
@@ -24,6 +26,7 @@ from puzzlec.grammar.files import read_source
 @output_option
 @encoding_options
 @json_option
+@timed
 def decode(
     spec: str,
     answer: str,

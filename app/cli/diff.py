@@ -14,8 +14,9 @@ from puzzlec import api
 from puzzlec.analysis.diff import definition_changes, puzzle_changes
 from puzzlec.analysis.diff_changes import Change, report
 from puzzlec.cli.exits import DONE, FAILED
+from puzzlec.cli.messages import Report
 from puzzlec.cli.options import json_option, params_option
-from puzzlec.cli.runs import Report, finish
+from puzzlec.cli.stopping import finish, timed
 from puzzlec.compiler.evaluation.program import Program, is_param
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.grammar import syntax
@@ -36,6 +37,7 @@ Outcome = tuple[Report, list[str]]  # for JSON, and as lines
 @params_option
 @click.option("--check", is_flag=True, help="Exit with code 1 if the meaning differs.")
 @json_option
+@timed
 def diff(files: Sequence[str], params: Params, check: bool, as_json: bool) -> None:
     """Show what changed in meaning between two specs.
 

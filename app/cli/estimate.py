@@ -9,9 +9,11 @@ from typing import Any
 
 import click
 
+from puzzlec.cli.messages import plural
 from puzzlec.cli.options import json_option, search_options, spec_arguments
 from puzzlec.cli.progress import duration
-from puzzlec.cli.runs import Clock, Runs, finish, plural
+from puzzlec.cli.runs import Runs
+from puzzlec.cli.stopping import Clock, finish
 from puzzlec.solution import Stopped
 from puzzlec.solving.forecast import Range
 
@@ -30,7 +32,7 @@ from puzzlec.solving.forecast import Range
 def estimate(
     spec: str, params: Mapping[str, str], seconds: float, as_json: bool, **search: Any
 ) -> None:
-    """Forecast the nodes, the time and the result of a count, by random probes."""
+    """Forecast the time and the result of a count."""
     clock = Clock(**search)
     try:
         with clock.running():

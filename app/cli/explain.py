@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from puzzlec.cli.options import json_option, search_options, spec_arguments
-from puzzlec.cli.runs import Clock, Runs, finish
+from puzzlec.cli.runs import Runs
+from puzzlec.cli.stopping import Clock, finish
 from puzzlec.solution import Stopped
 
 
@@ -18,7 +19,7 @@ from puzzlec.solution import Stopped
 @search_options
 @json_option
 def explain(spec: str, params: Mapping[str, str], as_json: bool, **search: Any) -> None:
-    """Say why there is no solution, what all solutions share, or which clues are redundant."""
+    """Say why there is no solution, or what is fixed or redundant."""
     clock = Clock(**search)
     try:
         with clock.running():

@@ -11,9 +11,11 @@ from pathlib import Path
 import click
 
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import json_option
-from puzzlec.cli.runs import Report, finish, say, standard_input
+from puzzlec.cli.runs import standard_input
 from puzzlec.cli.spec_names import spec_names
+from puzzlec.cli.stopping import finish
 from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.grammar.files import read_source, replacing
 from puzzlec.grammar.formatter import formatted

@@ -10,8 +10,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from puzzlec.cli.messages import Report, plural, say
 from puzzlec.cli.progress import METER
-from puzzlec.cli.runs import Report, plural, say
+from puzzlec.cli.runs import keep_apart
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.files import replacing
@@ -104,6 +105,8 @@ class Listing:
             self._sinks.append(self._printer)
         if output is None:
             return
+        for source in definition.sources if definition else ():
+            keep_apart(output, source.name)
         if output.suffix.lower() in _PICTURES:
             if checkpoint:
                 raise error("a picture cannot be resumed", None, "list to a .txt or .json file")

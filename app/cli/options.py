@@ -56,15 +56,21 @@ params_option = click.option(
 spec_arguments = _together(click.argument("spec", shell_complete=_spec_names), params_option)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
+_timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e8, min_open=True),
+    metavar="SECONDS",
+    help="Stop after this long, with exit code 3.",
+)
+unused_search_options = _together(
+    click.option("--backend", hidden=True, expose_value=False),
+    click.option("--jobs", hidden=True, expose_value=False),
+    _timeout_option,
+)
 search_options = _together(
     click.option("--backend", default="auto", metavar="auto|cover|sat", help="The engine."),
     click.option("--jobs", type=click.IntRange(1, 1024), help="Threads. Default: one a core."),
-    click.option(
-        "--timeout",
-        type=click.FloatRange(0, 1e8, min_open=True),
-        metavar="SECONDS",
-        help="Stop after this long, with exit code 3.",
-    ),
+    _timeout_option,
 )
 
 long_run_options = _together(

@@ -1,38 +1,26 @@
-"""Loading a command's spec, sweeping over its params, and stopping on time."""
+"""Loads a command's spec, and sweeps over its params."""
 
 from __future__ import annotations
 
 import json
-import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from time import monotonic
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
 from puzzlec import api
 from puzzlec.backends.dlx.reader import read_cover_problem
-from puzzlec.backends.protocol import Backend
-from puzzlec.cli.exits import DONE, INTERRUPTED, TIMED_OUT
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.progress import METER
+from puzzlec.cli.stopping import finish, stoppable
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.files import read_text
 from puzzlec.grammar.source import Source
 from puzzlec.params import combinations, swept
-from puzzlec.solution import Interrupted, Stopped, Timeout
-
-_GRACE = 0.4  # a search stops by itself within this; compiling a large spec does not
-
-Report = dict[str, Any]
-
-
-def say(message: object) -> None:
-    METER.clear()
-    click.echo(str(message), err=True)
+from puzzlec.solution import Stopped
 
 
 def standard_input() -> Source:
@@ -41,7 +29,7 @@ def standard_input() -> Source:
 
 def keep_apart(output: Path, spec: str) -> None:
     if output.resolve() == Path(spec).resolve():
-        raise error(f"the output would replace the spec, {output}")
+        raise error(f"the output would replace the input {output}")
 
 
 class Runs:
@@ -110,54 +98,3 @@ def _cell(value: object) -> object:
 
 def _typed(values: Mapping[str, str]) -> Report:
     return {name: int(v) if v.removeprefix("-").isdecimal() else v for name, v in values.items()}
-
-
-@contextmanager
-def stoppable() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt as cause:
-        raise cause if isinstance(cause, Stopped) else Interrupted() from None
-
-
-class Clock:
-    """One time limit for a whole command."""
-
-    def __init__(self, backend: str | Backend, jobs: int | None, timeout: float | None) -> None:
-        self._search = api.Search(backend=backend, jobs=jobs, announce=say, progress=METER.show)
-        self._deadline = timeout and monotonic() + timeout
-
-    @property
-    def search(self) -> api.Search:
-        return {**self._search, "timeout": self._deadline and self._deadline - monotonic()}
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        def ring(*_: object) -> NoReturn:
-            raise Timeout
-
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        alarmed = self._deadline and hasattr(signal, "setitimer")
-        if self._deadline and alarmed:
-            signal.signal(signal.SIGALRM, ring)
-            signal.setitimer(signal.ITIMER_REAL, max(0, self._deadline - monotonic()) + _GRACE)
-        try:
-            with stoppable():
-                yield
-        finally:
-            METER.clear()
-            if alarmed:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-def finish(stop: Stopped | None, code: int = DONE) -> NoReturn:
-    if stop:
-        timed_out = isinstance(stop, Timeout)
-        say(f"{'Out of time' if timed_out else 'Interrupted'}: the result is incomplete.")
-        code = TIMED_OUT if timed_out else INTERRUPTED
-    sys.stdout.flush()
-    raise click.exceptions.Exit(code)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

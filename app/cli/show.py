@@ -9,8 +9,10 @@ from pathlib import Path
 
 import click
 
+from puzzlec.cli.messages import say
 from puzzlec.cli.options import spec_arguments
-from puzzlec.cli.runs import Runs, keep_apart, say
+from puzzlec.cli.runs import Runs, keep_apart
+from puzzlec.cli.stopping import timed
 from puzzlec.pictures.files import save_unsolved
 from puzzlec.pictures.svg import artist_for
 from puzzlec.pictures.text_puzzle import unsolved
@@ -24,6 +26,7 @@ from puzzlec.pictures.text_puzzle import unsolved
     type=click.Path(dir_okay=False, path_type=Path),
     help="Draw into this .svg or .html file.",
 )
+@timed
 def show(spec: str, params: Mapping[str, str], output: Path | None) -> None:
     """Draw the region, the pieces and the givens, without solving."""
     definition = Runs(spec, params).puzzle().definition

@@ -14,6 +14,7 @@ from puzzlec.api import Puzzle
 from puzzlec.backends.protocol import WrongAnswer
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
+from puzzlec.cli.messages import Report, plural, say
 from puzzlec.cli.options import (
     json_option,
     long_run_options,
@@ -21,7 +22,8 @@ from puzzlec.cli.options import (
     search_options,
     spec_arguments,
 )
-from puzzlec.cli.runs import Clock, Report, Runs, finish, keep_apart, plural, say
+from puzzlec.cli.runs import Runs, keep_apart
+from puzzlec.cli.stopping import Clock, finish
 from puzzlec.solution import Solution, Stopped
 
 if TYPE_CHECKING:

@@ -13,9 +13,11 @@ import click
 
 from puzzlec.api import Puzzle
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import json_option, params_option, search_options
-from puzzlec.cli.runs import Clock, Report, Runs, finish, say
+from puzzlec.cli.runs import Runs
 from puzzlec.cli.spec_names import spec_names
+from puzzlec.cli.stopping import Clock, finish
 from puzzlec.expectations import findings
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error

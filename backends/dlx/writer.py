@@ -58,6 +58,8 @@ class DlxFile(Encoding):
             else _DLX1
         )
         self.warnings = list(self._limits_passed())
+        if options.break_symmetry and self.model is model:
+            self.warnings += ["no item could be restricted, so no symmetry is broken"]
 
     def _names(self) -> list[str]:
         """Short enough for Knuth, and clear of the words that other readers reserve."""
