@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from puzzlec.backends.cover import machine
 from puzzlec.backends.cover.engine import Methods
 from puzzlec.backends.protocol import Backend, Goal, Run, Task
@@ -29,7 +27,7 @@ class Auto(Backend):
         suits_sat = _suits_sat(task.model)
         sat_first = suits_sat or not machine.is_compiled()
         side_by_side = task.goal is Goal.FIRST and task.jobs > 1 and not sat_first
-        cover = Methods(replace(task, jobs=task.jobs - side_by_side))
+        cover = Methods(task)
 
         def sat_share() -> float:
             """Against 1 for the whole cover engine."""

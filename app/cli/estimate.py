@@ -17,6 +17,8 @@ from puzzlec.cli.stopping import Clock, finish
 from puzzlec.solution import Stopped
 from puzzlec.solving.forecast import Range
 
+_TOO_MANY_TO_VISIT = 1e10
+
 
 @click.command()
 @spec_arguments
@@ -58,6 +60,10 @@ def estimate(
         click.echo(f"time       {_words(found.seconds, duration)} on {threads}")
         solutions = _words(found.solutions, _rounded) if found.solutions.likely else unseen
         click.echo(f"solutions  {solutions}{kind}")
+        if found.solutions.likely > _TOO_MANY_TO_VISIT:
+            click.echo(
+                "That is the time to visit them all. `count` may merge states, and be far quicker."
+            )
     else:
         click.echo(
             f"time       {duration(found.seconds.likely)} on {threads}: the count has just finished"
