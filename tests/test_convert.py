@@ -116,7 +116,7 @@ def test_files_are_found_from_the_new_folder(run, region, output):
 @pytest.mark.parametrize(
     "output, spec, message",
     [
-        ("./s.puzzle", "region  2x2", "would replace the spec"),
+        ("./s.puzzle", "region  2x2", "would replace the input"),
         ("a.txt", "region 2x2", "cannot tell the form"),
         ("a.yaml", "region (", "s.puzzle:1:8"),
         ("out/a.yaml", 'region load("a" + ".txt")', "cannot be adjusted"),

@@ -389,13 +389,13 @@ def test_a_damaged_or_missing_cache_is_not_used(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setenv("PUZZLEC_CACHE", str(tmp_path))
-    machine._store(b"code")
+    machine.store(b"code")
     assert machine._cached_code() == b"code"
     (stored,) = tmp_path.iterdir()
     stored.write_bytes(stored.read_bytes()[:-1])
     assert machine._cached_code() is None
     monkeypatch.setenv("PUZZLEC_CACHE", str(stored / "not a folder"))
-    machine._store(b"code")
+    machine.store(b"code")
     assert machine._cached_code() is None
 
 

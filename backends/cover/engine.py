@@ -29,17 +29,19 @@ class Methods:
             self._when_loaded(lambda: task.search or SearchRun.of(self.prepared, task))
         )
         restarts = Contender(self._when_loaded(lambda: RestartRun(self.prepared, task.goal)))
+        frontier = self._when_loaded(lambda: FrontierRun(self.prepared, task.goal))
+        self.frontier = Contender(frontier, self._frontier_share, delay=_HEAD_START)
         if task.goal is Goal.FIRST:
             # Restarts find a solution sooner, but only the planned search is quick to rule one out.
             self.search.share, self.search.delay = lambda: 0.4, 2 * _HEAD_START
             restarts.share = lambda: 0.6
-            self.own = [restarts, self.search]
+            self.frontier.share = lambda: self._frontier_share() / 3
+            self.frontier.delay = 10 * _HEAD_START
+            self.own = [restarts, self.search, self.frontier]
         elif task.goal is Goal.LIST:
             restarts.share, restarts.delay = self._restart_share, 2 * _HEAD_START
             self.own = [self.search, restarts]
         else:
-            frontier = self._when_loaded(lambda: FrontierRun(self.prepared))
-            self.frontier = Contender(frontier, self._frontier_share, delay=_HEAD_START)
             self.search.share = lambda: 1 - self._frontier_share() if self.frontier.run else 0.5
             self.own = [self.search, self.frontier]
         self.contenders = list(self.own)
@@ -96,7 +98,11 @@ class Methods:
         needed = _HEAD_START
         if isinstance(run, FrontierRun):
             frontier = run.frontier
-            if frontier.gave_up or (frontier.hopeless and rival < _UNREACHABLE_SECONDS):
+            if (
+                frontier.gave_up
+                or frontier.finished
+                or (frontier.hopeless and rival < _UNREACHABLE_SECONDS)
+            ):
                 return 0.0
             needed = spent * (1 + frontier.states_left / max(frontier.states, 1))
         return 0.01 + 0.95 / (1 + 5 * needed / max(rival, 1e-3)) ** 2

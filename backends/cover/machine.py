@@ -38,7 +38,6 @@ def load(announce: Callable[[str], None] = lambda line: None) -> None:
         if code is None:
             announce("Compiling the search kernels for this processor; this takes a few seconds.")
             code = _compile()
-            _store(code)
         _engine = _link(code)
 
 
@@ -100,7 +99,7 @@ def _cached_code() -> bytes | None:
     return code if hashlib.sha256(code).digest() == digest else None
 
 
-def _store(code: bytes) -> None:
+def store(code: bytes) -> None:
     path = _cache_file()
     if path is None:
         return

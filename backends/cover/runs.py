@@ -94,14 +94,18 @@ class RestartRun:
 
 
 class FrontierRun:
-    def __init__(self, prepared: Prepared) -> None:
+    """It finds no solution, so unless counting it can only finish on none."""
+
+    def __init__(self, prepared: Prepared, goal: Goal) -> None:
+        self.goal = goal
         self.frontier = Frontier(prepared.matrix, prepared.orders, limits.MEMORY.value << 20)
         self.finished = False
         self.total = 0
 
     def advance(self, seconds: float) -> Ragged:
         self.frontier.advance(seconds)
-        self.finished, self.total = self.frontier.finished, self.frontier.total
+        if self.goal is Goal.COUNT or not self.frontier.total:
+            self.finished, self.total = self.frontier.finished, self.frontier.total
         return NOTHING
 
     def close(self) -> None:

@@ -15,8 +15,8 @@ Pass = Callable[[Model], Model]
 # Back ends need at least this.
 PLAIN: Sequence[Pass] = (tidy, fill_pigeonholes)
 # For a Model that has had its passes and was then given more rows.
-AGAIN: Sequence[Pass] = (tidy, merge_equivalents, propagate)
-USUAL: Sequence[Pass] = (*PLAIN, merge_equivalents, propagate, merge_conflicts, drop_subsumed)
+AGAIN: Sequence[Pass] = (*PLAIN, merge_equivalents, propagate)
+USUAL: Sequence[Pass] = (*AGAIN, merge_conflicts, drop_subsumed)
 # The engines find blocked options themselves, and a DLX file keeps the textbook matrix.
 SMALLEST: Sequence[Pass] = (*USUAL, drop_blocked, drop_subsumed)
 

@@ -11,7 +11,7 @@ import numba
 
 from puzzlec.backends.cover.kernels import layers, position, probe, shave, walk
 from puzzlec.backends.cover.kernels.primitives import WORDS, as_job, as_layer
-from puzzlec.backends.cover.machine import target_machine
+from puzzlec.backends.cover.machine import store, target_machine
 
 ENTRIES: dict[str, tuple[Callable[[Any], int], Callable[[Any], Any]]] = {
     "position": (position.replay, as_job),
@@ -51,4 +51,6 @@ def build() -> bytes:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(build())
+    code = build()
+    store(code)  # here, as the caller may have finished by other means and gone
+    sys.stdout.buffer.write(code)
