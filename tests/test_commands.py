@@ -8,7 +8,7 @@ import pytest
 
 PUZZLEC = [sys.executable, "-m", "puzzlec"]
 ENDLESS = "region 9x10\npieces pentominoes with mirrors\n"
-PIGEONS = "var x[1..14] in 1..13\nfor i in 1..14 for j in 1..i - 1: x[i] != x[j] or x[i] > 99\n"
+PIGEONS = "var x[1..40] in 1..39\nfor i in 1..40 for j in 1..i - 1: x[i] != x[j] or x[i] > 99\n"
 
 
 def test_count(run):
