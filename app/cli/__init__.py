@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import sys
 from pkgutil import resolve_name
@@ -61,6 +62,10 @@ class _Commands(click.Group):
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:  # the reader, such as `head`, has all that it wants
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as fault:  # a full disk under a redirected output, say
+            click.echo(f"error: {fault}", err=True)
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(BAD_INPUT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -76,6 +81,8 @@ def main() -> None:
     # NumPy's BLAS is never used, and starting its threads takes longer than a small search.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.set_int_max_str_digits(0)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has box-drawing characters
+        sys.stdout.reconfigure(errors="replace")
     # Compiling makes many objects and few cycles, and a collection at exit is wasted.
     gc.set_threshold(200_000)
     try:
