@@ -13,8 +13,7 @@ from puzzlec.cli.messages import plural
 from puzzlec.cli.options import json_option, search_options, spec_arguments
 from puzzlec.cli.progress import duration
 from puzzlec.cli.runs import Runs
-from puzzlec.cli.stopping import Clock, finish
-from puzzlec.solution import Stopped
+from puzzlec.cli.stopping import Clock
 from puzzlec.solving.forecast import Range
 
 _TOO_MANY_TO_VISIT = 1e10
@@ -36,15 +35,10 @@ def estimate(
 ) -> None:
     """Forecast the time and the result of a count."""
     clock = Clock(**search)
-    try:
-        with clock.running():
-            runs = Runs(spec, params)
-            seconds = min(seconds, (search["timeout"] or 2 * seconds) / 2)
-            found = runs.puzzle().estimate(seconds, **clock.search)
-    except Stopped as stop:
-        if as_json:
-            click.echo(json.dumps({"status": "incomplete"}))
-        finish(stop)
+    with clock.all_or_nothing(as_json):
+        runs = Runs(spec, params)
+        seconds = min(seconds, (search["timeout"] or 2 * seconds) / 2)
+        found = runs.puzzle().estimate(seconds, **clock.search)
     ranges = {"nodes": found.nodes, "seconds": found.seconds, "solutions": found.solutions}
     if as_json:
         report: dict[str, Any] = {"status": "estimated", "jobs": found.jobs, "total": found.total}

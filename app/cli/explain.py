@@ -10,8 +10,7 @@ import click
 
 from puzzlec.cli.options import json_option, search_options, spec_arguments
 from puzzlec.cli.runs import Runs
-from puzzlec.cli.stopping import Clock, finish
-from puzzlec.solution import Stopped
+from puzzlec.cli.stopping import Clock
 
 
 @click.command()
@@ -21,11 +20,6 @@ from puzzlec.solution import Stopped
 def explain(spec: str, params: Mapping[str, str], as_json: bool, **search: Any) -> None:
     """Say why there is no solution, or what is fixed or redundant."""
     clock = Clock(**search)
-    try:
-        with clock.running():
-            explanation = Runs(spec, params).puzzle().explain(**clock.search)
-    except Stopped as stop:
-        if as_json:
-            click.echo(json.dumps({"status": "incomplete"}))
-        finish(stop)
+    with clock.all_or_nothing(as_json):
+        explanation = Runs(spec, params).puzzle().explain(**clock.search)
     click.echo(json.dumps(explanation.as_json()) if as_json else str(explanation))

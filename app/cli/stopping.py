@@ -61,6 +61,17 @@ class Clock:
             if alarmed:
                 signal.setitimer(signal.ITIMER_REAL, 0)
 
+    @contextmanager
+    def all_or_nothing(self, as_json: bool) -> Iterator[None]:
+        """For work that has no partial result: a stop ends the command."""
+        try:
+            with self.running():
+                yield
+        except Stopped as stop:
+            if as_json:
+                click.echo(json.dumps({"status": "incomplete"}))
+            finish(stop)
+
 
 def finish(stop: Stopped | None, code: int = DONE) -> NoReturn:
     if stop:
@@ -77,12 +88,7 @@ def timed(command: Callable[..., None]) -> Callable[..., None]:
     @unused_search_options
     @wraps(command)
     def run(timeout: float | None, **others: Any) -> None:
-        try:
-            with Clock("auto", None, timeout).running():
-                command(**others)
-        except Stopped as stop:
-            if others.get("as_json"):
-                click.echo(json.dumps({"status": "incomplete"}))
-            finish(stop)
+        with Clock("auto", None, timeout).all_or_nothing(others.get("as_json", False)):
+            command(**others)
 
     return run
