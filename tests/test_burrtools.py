@@ -53,7 +53,8 @@ def test_axes_names_and_comment(convert):
     convert(puzzle(result="_________+_#", size='x="2" y="3" z="2"'))
     assert Path("a.puzzle").read_text().startswith('# By me\npuzzle "a"\ngrid cube\n')
     ((name, cells),) = puzzlec.load("a.puzzle").solve().pieces
-    assert (name, sorted(cells)) == ("No_1", [(1, 1, 1), (1, 2, 1)])
+    # BurrTools' y runs up the page, so of three rows, y = 2 is row 0.
+    assert (name, sorted(cells)) == ("No_1", [(1, 0, 1), (1, 1, 1)])
 
 
 @pytest.mark.parametrize("choice", ["2", "Second"])

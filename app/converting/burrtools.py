@@ -1,4 +1,4 @@
-"""One problem of a BurrTools file as a spec. BurrTools' (z, y, x) is (layer, row, column)."""
+"""One problem of a BurrTools file as a spec."""
 
 from __future__ import annotations
 
@@ -150,7 +150,9 @@ def _names(parts: list[_Part]) -> Iterator[str]:
 
 
 def _picture(shape: Voxels, wanted: str) -> str:
+    """BurrTools' y runs up the page and rows run down it. Kept in order, they would mirror it."""
     marks = "".join("#" if state in wanted else "." for state in shape.states)
     rows = [marks[start : start + shape.width] for start in range(0, len(marks), shape.width)]
     layers = (rows[start : start + shape.height] for start in range(0, len(rows), shape.height))
-    return '"""\n' + "\n".join("".join(f"    {row}\n" for row in layer) for layer in layers) + '"""'
+    drawn = ("".join(f"    {row}\n" for row in reversed(layer)) for layer in layers)
+    return '"""\n' + "\n".join(drawn) + '"""'
