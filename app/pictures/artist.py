@@ -17,6 +17,7 @@ from puzzlec.pictures.markup import (
     Figure,
     dot,
     flowed,
+    headed,
     note,
     path,
     stacked,
@@ -26,6 +27,7 @@ from puzzlec.pictures.palette import labels, own_colours, piece_colours
 from puzzlec.pictures.panels import panels
 from puzzlec.pictures.pens import fitted, pen_for
 from puzzlec.pictures.plane import Plane
+from puzzlec.pictures.pose import clearest, standing
 from puzzlec.pictures.stock import stock_words
 from puzzlec.pictures.values import ValueGrid, ValueTable
 
@@ -49,7 +51,7 @@ class Artist:
         if board and (puzzle.pieces or any(map(puzzle.has_cell_values, self._listed))):
             self._layers = Layers(board.grid, board.cells, self._labels, dotted=puzzle.partial)
             if puzzle.pieces and board.grid.dimension == 3:
-                self.solid = Isometric(board.cells)
+                self.solid = Isometric(board.cells, standing(board.cells))
         self._pointers = [variable for variable in self._listed if puzzle.has_cell_values(variable)]
 
     def colours(self, pieces: Sequence[Placed]) -> Mapping[Placed, str]:
@@ -75,11 +77,14 @@ class Artist:
 
     def solution(self, shown: Arrangement, with_solid: bool = True) -> Figure:
         colours = self.colours(shown.pieces)
-        figures = [self.solid.figure(colours)] if self.solid and with_solid else []
+        figures = self._solid_view(colours) if with_solid else []
         if self._layers:
             figures.append(self._layers.figure(colours, self._pointed(shown)))
         figures += [grid.figure(shown.variables, colours) for grid in self._grids]
         return flowed(figures + ([self._table.figure(shown.variables)] if self._table else []))
+
+    def _solid_view(self, colours: Mapping[Placed, str]) -> list[Figure]:
+        return [headed(self.solid.caption, self.solid.figure(colours))] if self.solid else []
 
     def _pointed(self, shown: Arrangement) -> Iterator[Mark]:
         """A variable whose value is a cell puts its name there."""
@@ -98,7 +103,7 @@ class Artist:
     def unsolved(self, with_solid: bool = True) -> Figure:
         """The region, the givens and the stock of pieces."""
         values = self._givens.values
-        figures = [self.solid.figure(self.region)] if self.solid and with_solid else []
+        figures = self._solid_view(self.region) if with_solid else []
         if self._layers:
             plane = self._layers.plane
             marks = [
@@ -119,7 +124,9 @@ class Artist:
         grid, cells = self.puzzle.board.grid, piece.shape.ordered
         colour = self._colours[piece.name]
         if self.solid:
-            shape = Isometric(cells, 17).figure({Placed(piece.name, cells): colour})
+            shape = Isometric(cells, clearest(cells), 17).figure(
+                {Placed(piece.name, cells): colour}
+            )
         else:
             plane = Plane(grid, cells, _STOCK_SCALE)
             shape = Figure(

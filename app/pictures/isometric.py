@@ -7,17 +7,17 @@ from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
-from puzzlec.compiler.geometry.grids import CUBE, Cell, Vector, minus, plus
+from puzzlec.compiler.geometry.grids import CUBE, Cell, Turn, Vector, minus, plus
 from puzzlec.compiler.puzzle import Placed
 from puzzlec.pictures.markup import CACHED, INK, Figure, Point, line, path
 from puzzlec.pictures.palette import shaded
-from puzzlec.pictures.pose import FRONT, RIGHT, UP, standing
+from puzzlec.pictures.pose import FRONT, RIGHT, UP, pose_caption
 
 # The faces that show: the way each looks, two ways along it, and how much light it gets.
 _FACES = (
-    (UP, (1, 0, 0), (0, 0, 1), 1.22),
-    (FRONT, (0, 1, 0), (0, 0, 1), 1.0),
-    (RIGHT, (1, 0, 0), (0, 1, 0), 0.8),
+    (UP, FRONT, RIGHT, 1.22),
+    (FRONT, UP, RIGHT, 1.0),
+    (RIGHT, FRONT, UP, 0.8),
 )
 
 
@@ -29,22 +29,23 @@ class _Face(NamedTuple):
 
 
 class Isometric:
-    def __init__(self, cells: Collection[Cell], side: float = 28) -> None:
-        self._side, turn = side, standing(cells)
+    def __init__(self, cells: Collection[Cell], turn: Turn, side: float = 28) -> None:
+        self._side = side
         self.posed = {cell: turn(cell) for cell in cells}
+        self.caption = pose_caption(cells, turn)
         cells = self.posed.values()
         self._origin: Point = (0, 0)
         xs, ys = zip(*(self._at(point) for cell in cells for point in CUBE.points(cell)))
         self._origin = (min(xs), min(ys))
         self.width, self.height = max(xs) - min(xs), max(ys) - min(ys)
-        far_first = sorted(cells, key=lambda cell: (cell[2] - cell[0] - cell[1], cell))
+        far_first = sorted(cells, key=lambda cell: (sum(cell), cell))
         self._faces = [(cell, self._face(cell, *face)) for cell in far_first for face in _FACES]
         self._drawn = lru_cache(CACHED)(self._draw)
 
     def _at(self, site: Vector) -> Point:
         layer, row, column = (x * self._side / CUBE.period for x in site)
         left, top = self._origin
-        return (column + layer) * sqrt(3) / 2 - left, row + (column - layer) / 2 - top
+        return (column - row) * sqrt(3) / 2 - left, (column + row) / 2 - layer - top
 
     def _face(self, cell: Cell, normal: Vector, u: Vector, v: Vector, light: float) -> _Face:
         ways = [u, v, minus((0, 0, 0), u), minus((0, 0, 0), v)]

@@ -11,6 +11,7 @@ from puzzlec.compiler.puzzle import Placed
 from puzzlec.pictures.markup import CACHED, FAINT, MUTED, Figure, flowed, headed, line, path
 from puzzlec.pictures.pens import pen_for
 from puzzlec.pictures.plane import Plane
+from puzzlec.pictures.pose import layer_caption
 
 Layer = tuple[int, ...]  # empty in the plane
 Mark = tuple[Cell, str]  # a fragment, and a cell of the layer that it belongs in
@@ -36,6 +37,8 @@ class Layers:
         if len(layers) > 1:  # the whole footprint shows how the layers line up
             footprint = path(self.plane.outline(cells), stroke=FAINT, stroke_dasharray="2 4")
             self._backdrops = {key: footprint + own for key, own in self._backdrops.items()}
+        heights = [key[0] for key in layers if key]
+        self._headings = [" ".join(layer_caption(n, heights)).rstrip() for n in heights]
         self._slices = lru_cache(CACHED)(self._sliced)
 
     def split(self, cells: Iterable[Cell]) -> dict[Layer, list[Cell]]:
@@ -59,4 +62,4 @@ class Layers:
         figures = [Figure(self.plane.width, self.plane.height, own) for own in layers.values()]
         if len(figures) == 1:
             return figures[0]
-        return flowed(headed(f"layer {key[0]}", own) for key, own in zip(layers, figures))
+        return flowed(map(headed, self._headings, figures))

@@ -70,6 +70,8 @@ class Page:
         before, after = _asset("page.html").split("$data")
         frame = opening(self._frame.width, self._frame.height, self._artist.title)
         words = {"title": escaped(self._artist.title), "caption": escaped(caption), "frame": frame}
+        pose = self._artist.solid.caption if self._artist.solid else ""
+        words["pose"] = f"Starting view: {pose}." if pose else ""
         stream.write(Template(before).substitute(words).encode())
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, stream)

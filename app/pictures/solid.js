@@ -1,4 +1,4 @@
-// A solid that turns and comes apart. Points are (layer, row, column), counted away, down and right.
+// A solid that turns and comes apart. Points are (layer, row, column), counted up, nearer and right.
 const solid = (() => {
   const HOME = { yaw: -0.62, pitch: 0.5 }, STEP = Math.PI / 12, INK = "#22262b";
   const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
@@ -11,11 +11,11 @@ const solid = (() => {
 
   // Gives right, down and away.
   function seen([layer, row, column]) {
-    const away = layer * Math.cos(yaw) + column * Math.sin(yaw);
+    const away = column * Math.sin(yaw) - row * Math.cos(yaw);
     return [
-      column * Math.cos(yaw) - layer * Math.sin(yaw),
-      row * Math.cos(pitch) - away * Math.sin(pitch),
-      away * Math.cos(pitch) + row * Math.sin(pitch),
+      column * Math.cos(yaw) + row * Math.sin(yaw),
+      -layer * Math.cos(pitch) - away * Math.sin(pitch),
+      away * Math.cos(pitch) - layer * Math.sin(pitch),
     ];
   }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from functools import cache
@@ -9,9 +10,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from puzzlec.compiler.geometry.grids import CUBE, HEX, SQUARE, STICKS, TRIANGLE, Cell, Grid
+from puzzlec.pictures.pose import layer_caption
 
 _JOINTS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by the bits for up, down, left and right
 _GAP = 3
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 
 
 class Tile(NamedTuple):
@@ -54,6 +57,10 @@ def _ansi(colour: str | None) -> str:
         return "\x1b[0m"
     red, green, blue = (max(0, round((part - 55) / 40)) for part in bytes.fromhex(colour[1:]))
     return f"\x1b[38;5;16;48;5;{16 + 36 * red + 6 * green + blue}m"
+
+
+def printed_width(line: str) -> int:
+    return len(_COLOUR_CODE.sub("", line))
 
 
 def _painted(text: str, colour: str | None) -> str:
@@ -157,8 +164,16 @@ def has_outlines(grid: Grid) -> bool:
     return grid in (SQUARE, TRIANGLE)
 
 
+def _captioned(caption: tuple[str, str], lines: list[str]) -> list[str]:
+    """The caption and the lines, which all have one width, padded to the wider of the two."""
+    own_width = printed_width(lines[0])
+    width = max(own_width, *map(len, caption))
+    padding = " " * (width - own_width)
+    return [words.ljust(width) for words in caption] + [line + padding for line in lines]
+
+
 def laid_out(grid: Grid, tiles: Tiles, outlined: bool = False) -> str:
-    """Layers go side by side."""
+    """Layers go side by side, from the bottom one to the top one."""
     width = max(len(tile.word) for tile in tiles.values())
     layers: dict[Cell, dict[Cell, Tile]] = defaultdict(dict)
     depth = grid.dimension - 2
@@ -166,4 +181,7 @@ def laid_out(grid: Grid, tiles: Tiles, outlined: bool = False) -> str:
         layers[cell[:depth]][cell[depth:]] = tile
     footprint = dict.fromkeys((cell[depth:] for cell in tiles), _OUTSIDE)
     panels = [_LAYOUTS[grid](footprint | layers[n], width, outlined) for n in sorted(layers)]
+    if len(layers) > 1:
+        heights = sorted(key[0] for key in layers)
+        panels = [_captioned(layer_caption(n, heights), own) for n, own in zip(heights, panels)]
     return "\n".join((" " * _GAP).join(parts).rstrip() for parts in zip(*panels))

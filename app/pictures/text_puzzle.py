@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -12,11 +11,10 @@ from puzzlec.pictures.markup import visible
 from puzzlec.pictures.palette import labels, own_colours
 from puzzlec.pictures.panels import panels, written
 from puzzlec.pictures.stock import stock_words
-from puzzlec.pictures.text_grids import Tile, laid_out
+from puzzlec.pictures.text_grids import Tile, laid_out, printed_width
 from puzzlec.pictures.values import domain_words
 
 _LINE_WIDTH, _GAP = 80, 4
-_COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _FILLED = {None: ".", True: "#", False: "x"}
 
 
@@ -50,18 +48,14 @@ def _stock(puzzle: Puzzle, colour: bool) -> Iterator[str]:
         yield f"{heading}\n{laid_out(grid, dict.fromkeys(piece.shape, tile))}"
 
 
-def _width(line: str) -> int:
-    return len(_COLOUR_CODE.sub("", line))
-
-
 def _side_by_side(drawings: Sequence[str]) -> Iterator[str]:
     band: list[str] = []
     for drawing in drawings:
         lines = drawing.split("\n")
-        left = max(map(_width, band), default=-_GAP) + _GAP
-        if band and left + max(map(_width, lines)) > _LINE_WIDTH:
+        left = max(map(printed_width, band), default=-_GAP) + _GAP
+        if band and left + max(map(printed_width, lines)) > _LINE_WIDTH:
             yield "\n".join(band)
             band, left = [], 0
         pairs = zip_longest(band, lines, fillvalue="")
-        band = [(old + " " * (left - _width(old)) + new).rstrip() for old, new in pairs]
+        band = [(old + " " * (left - printed_width(old)) + new).rstrip() for old, new in pairs]
     yield "\n".join(band)
