@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from puzzlec.api import Puzzle, from_dict, from_dlx, load, loads
     from puzzlec.export import Export
     from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError
+    from puzzlec.settings import Settings
     from puzzlec.solution import Count, Interrupted, Solution, Timeout
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Interrupted",
     "Puzzle",
     "PuzzleError",
+    "Settings",
     "Solution",
     "Timeout",
     "from_dict",
@@ -24,7 +26,12 @@ __all__ = [
     "loads",
 ]
 
-_HOMES = {"PuzzleError": "grammar.diagnostics", "Interrupted": "solution", "Timeout": "solution"}
+_HOMES = {
+    "PuzzleError": "grammar.diagnostics",
+    "Interrupted": "solution",
+    "Settings": "settings",
+    "Timeout": "solution",
+}
 
 if not TYPE_CHECKING:
 

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
+from puzzlec.analysis.review import review
 from puzzlec.backends.dlx import reader
 from puzzlec.backends.protocol import Backend, Options
 from puzzlec.compiler import puzzle as compiled
-from puzzlec.compiler.evaluation.elaboration import elaborate, with_later_faults
+from puzzlec.compiler.evaluation.elaboration import elaborate
 from puzzlec.export import Export
-from puzzlec.gallery import spec_path
-from puzzlec.grammar import limits, syntax
+from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import Diagnostic, error
-from puzzlec.grammar.files import read_source, replacing
-from puzzlec.grammar.reading import read_spec, spec_from_dict, spec_from_text
-from puzzlec.grammar.recovery import PartlyRead
+from puzzlec.grammar.files import replacing
+from puzzlec.grammar.reading import spec_from_dict, spec_from_text
 from puzzlec.grammar.source import Source
 from puzzlec.params import override
+from puzzlec.settings import DEFAULT_SETTINGS, Settings
 from puzzlec.solution import Count, Progress, Solution
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
+from puzzlec.spec_files import read
 
 if TYPE_CHECKING:
     from puzzlec.analysis.explanation import Explanation
@@ -52,9 +54,10 @@ class Puzzle:
         """The region, pieces, variables and rules. A DLX file has none."""
         return self.problem.definition if isinstance(self.problem, SpecProblem) else None
 
-    @property
+    @cached_property
     def warnings(self) -> Sequence[Diagnostic]:
-        return self.problem.warnings
+        """Those that `puzzlec check` shows. They are worked out on first use."""
+        return review(self.problem)
 
     def _repr_svg_(self) -> str | None:
         from puzzlec.pictures.svg import puzzle_svg
@@ -133,38 +136,43 @@ class Puzzle:
         return cnf_path
 
 
-def read(name: FilePath) -> syntax.Spec | reader.CoverProblem:
-    path = spec_path(os.fspath(name))
-    if Path(path).suffix.lower() in reader.SUFFIXES:
-        return reader.read_cover_problem(read_source(path, limits.DATA_SIZE))
-    try:
-        return read_spec(path)
-    except PartlyRead as partly:
-        raise with_later_faults(partly) from None
-
-
-def build(spec: syntax.Spec | reader.CoverProblem, params: Mapping[str, object]) -> Puzzle:
+def build(
+    spec: syntax.Spec | reader.CoverProblem,
+    params: Mapping[str, object],
+    settings: Settings = DEFAULT_SETTINGS,
+) -> Puzzle:
     if isinstance(spec, syntax.Spec):
         overrides = {name: override(spec, name, value) for name, value in params.items()}
-        return Puzzle(SpecProblem(elaborate(spec, overrides)))
+        return Puzzle(SpecProblem(elaborate(spec, overrides, settings.allow_read)))
     if params:
         raise error("a DLX file has no params")
     return Puzzle(FileProblem(spec))
 
 
-def load(path: FilePath, /, **params: object) -> Puzzle:
+def _checked(settings: object) -> Settings:
+    if not isinstance(settings, Settings):
+        message = (
+            f"the second argument must be a `puzzlec.Settings`, not a {type(settings).__name__}"
+        )
+        raise error(message, help="give params as keywords, as in `n=8`")
+    return settings
+
+
+def load(path: FilePath, settings: Settings = DEFAULT_SETTINGS, /, **params: object) -> Puzzle:
     """From a `.puzzle`, YAML, JSON or DLX file, or by the name of a bundled spec."""
-    return build(read(path), params)
+    return build(read(path, _checked(settings)), params, settings)
 
 
-def loads(text: str, /, **params: object) -> Puzzle:
-    """From text in the puzzle language."""
-    return build(spec_from_text(text), params)
+def loads(text: str, settings: Settings = DEFAULT_SETTINGS, /, **params: object) -> Puzzle:
+    """From text in the puzzle language. Its project is that of the current folder."""
+    return build(spec_from_text(text), params, _checked(settings))
 
 
-def from_dict(data: Mapping[str, object], /, **params: object) -> Puzzle:
-    """From the YAML form as Python data."""
-    return build(spec_from_dict(data), params)
+def from_dict(
+    data: Mapping[str, object], settings: Settings = DEFAULT_SETTINGS, /, **params: object
+) -> Puzzle:
+    """From the YAML form as Python data. Its project is that of the current folder."""
+    return build(spec_from_dict(data), params, _checked(settings))
 
 
 def from_dlx(text: str) -> Puzzle:

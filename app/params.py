@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from itertools import product
 from math import prod
@@ -31,6 +32,8 @@ def override(spec: syntax.Spec, name: str, value: object) -> syntax.Expression:
 def _plain(name: str, value: object) -> object:
     if isinstance(value, bool | str) or (isinstance(value, range) and value.step == 1):
         return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
     if isinstance(value, list | tuple | range):
         items = [_plain(name, item) for item in value]
         return tuple(items) if isinstance(value, tuple) else items

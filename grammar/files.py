@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,9 @@ from typing import BinaryIO
 from puzzlec.grammar import limits
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.source import Source, Span
+
+# Asked when all is written: the file to replace after all, in the same folder, or None for none.
+Destination = Callable[[], Path | None]
 
 
 def read_source(
@@ -40,7 +43,7 @@ def read_text(
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, destination: Destination | None = None) -> Iterator[BinaryIO]:
     """Writes a file whole or not at all."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
@@ -56,7 +59,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 os.fsync(stream.fileno())
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+            if final := destination() if destination else target:
+                draft.replace(final.resolve())
         finally:
             draft.unlink(missing_ok=True)
     except BrokenPipeError:

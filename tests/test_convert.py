@@ -104,6 +104,7 @@ def test_a_comment_that_looks_like_a_row(run):
 @pytest.mark.parametrize("region", ['region load("b.txt")', 'param f = "b.txt"\nregion load(f)'])
 @pytest.mark.parametrize("output", ["out/a.yaml", "out/a.puzzle"])
 def test_files_are_found_from_the_new_folder(run, region, output):
+    Path(".git").mkdir()  # both folders are in one project
     Path("out").mkdir()
     Path("b.txt").write_text("##\n##\n")
     Path("d.puzzle").write_text("piece D = 1x2 copies 2")

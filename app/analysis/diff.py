@@ -16,7 +16,6 @@ from puzzlec.compiler.geometry.grids import SQUARE
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.compiler.term_keys import TermKeys
 from puzzlec.compiler.terms import Scalar, Variable
-from puzzlec.grammar import syntax
 from puzzlec.pictures.text_shapes import counted, marked, piece_caption, side_by_side, silhouette
 
 _LISTED = 8
@@ -40,21 +39,6 @@ def puzzle_changes(old: Puzzle | None, new: Puzzle | None) -> list[Change]:
         *section("params", lambda puzzle: _plain(puzzle.params)),
         *section("expectations", _expectations),
     ]
-
-
-def definition_changes(old: syntax.Spec | None, new: syntax.Spec | None) -> list[Change]:
-    """For files that are there to be imported. They have no puzzle, so their syntax is compared."""
-
-    def entries(spec: syntax.Spec | None) -> dict[str, Entry]:
-        found: dict[str, Entry] = {}
-        for statement in spec.statements if spec else ():
-            text = wording(statement.span)
-            defines = isinstance(statement, syntax.Macro | syntax.Constant)
-            name = statement.name.name if defines else text  # type: ignore[attr-defined]
-            found[text if name in found else name] = Entry(statement, text)
-        return found
-
-    return compared("definitions", entries(old), entries(new))
 
 
 def _plain(values: Mapping[str, str | None]) -> dict[str, Entry]:

@@ -26,7 +26,7 @@ COMMANDS = {
     "copy": "gallery:copy",
     "explain": "explain:explain",
     "diff": "diff:diff",
-    "lsp": "lsp:lsp",
+    "lsp": "lsp_reading:lsp",
     "fmt": "fmt:fmt",
     "convert": "convert:convert",
 }

@@ -9,22 +9,22 @@ from typing import Any
 import click
 
 from puzzlec import api
-from puzzlec.analysis.review import review
 from puzzlec.analysis.summary import summary
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.messages import Report, say
-from puzzlec.cli.options import json_option, params_option
+from puzzlec.cli.options import allow_read_option, json_option, params_option
 from puzzlec.cli.runs import Runs
 from puzzlec.cli.spec_names import spec_names
 from puzzlec.cli.stopping import finish, timed
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError
-from puzzlec.grammar.traversal import only_defines
+from puzzlec.spec_files import is_library
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @params_option
+@allow_read_option
 @click.option("--strict", is_flag=True, help="Exit with code 1 if there are warnings.")
 @json_option
 @timed
@@ -53,10 +53,10 @@ def check(paths: Sequence[str], params: Mapping[str, str], strict: bool, as_json
 def _checked(name: str, params: Mapping[str, str]) -> tuple[Sequence[Diagnostic], Report]:
     try:
         runs = Runs(name, params)
-        if isinstance(runs.spec, syntax.Spec) and only_defines(runs.spec):
+        if isinstance(runs.spec, syntax.Spec) and is_library(runs.spec, runs.settings):
             return (), {"definitions": len(runs.spec.statements)}
-        problem = api.build(runs.spec, params).problem
-        return review(problem), summary(problem)
+        puzzle = api.build(runs.spec, params, runs.settings)
+        return puzzle.warnings, summary(puzzle.problem)
     except PuzzleError as fault:
         return fault.diagnostics, {}
 

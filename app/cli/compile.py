@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,12 +10,14 @@ from typing import Any
 
 import click
 
+from puzzlec.analysis.review import Stage
 from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import encoding_options, json_option, spec_arguments
-from puzzlec.cli.runs import Runs, keep_apart
+from puzzlec.cli.outputs import sweep_stems
+from puzzlec.cli.runs import Runs, typed
 from puzzlec.cli.stopping import timed
 from puzzlec.export import COMPRESSORS, Export
-from puzzlec.grammar.diagnostics import error
+from puzzlec.grammar.diagnostics import error, warning
 from puzzlec.params import combinations
 
 
@@ -42,7 +43,7 @@ def compile_spec(
     **options: Any,
 ) -> None:
     """Write the puzzle for an outside solver."""
-    runs, output = Runs(spec, params), None if output == Path("-") else output
+    runs, output = Runs(spec, params, stage=Stage.LOWERED), None if output == Path("-") else output
     if (runs.swept or as_json) and not output:
         raise click.UsageError("a sweep needs -o FOLDER" if runs.swept else "--json needs -o FILE")
     ending = target or (output.name.lower() if output and output.suffix and not runs.swept else "")
@@ -50,21 +51,31 @@ def compile_spec(
     name = ending.removesuffix(compression)
     if not name:
         raise click.UsageError("name the format with --to, or by the extension of -o FILE")
-    if output:
-        keep_apart(output, spec)
     if compression and target and output and not runs.swept and output.suffix != compression:
         raise click.UsageError(f"to compress one file, end its name in {compression}")
+    paths = [output]
+    if output and runs.swept:
+        stems = sweep_stems(spec, combinations(runs.swept))
+        paths = [output / f"{stem}.{name}{compression}" for stem in stems]
+    runs.protect_inputs_from(paths)
+    if runs.swept:
+        runs.check_inputs_of_every_run()
     reports: list[Report] = []
-    for values in combinations(runs.swept):
-        export = runs.puzzle(values).compile(name.rpartition(".")[2], **options)
-        path = output
-        if output and values:
-            setting = "".join(f"-{param}={value}" for param, value in values.items())
-            file = re.sub(r"[^\w=.,'-]+", "_", Path(spec).stem + setting)
-            path = _folder(output) / f"{file}.{name}{compression}"
+    for values, path in zip(combinations(runs.swept), paths):
+        puzzle = runs.puzzle(values)
+        export = puzzle.compile(name.rpartition(".")[2], **options)
+        if _is_refuted(export):  # which rule is to blame is worth the time, even in a large spec
+            runs.warnings.show(puzzle.warnings, values)
+        runs.warnings.show(map(warning, export.encoding.warnings), values)
+        report: Report = {"file": str(path)}
+        if path and values:
+            _make_folder(path.parent)
             say(path)
+            report["params"] = typed(values)
         _write(export, path)
-        reports.append({"file": str(path), **({"rules": export.encoding.sizes()} if stats else {})})
+        if stats:
+            report["rules"] = export.encoding.sizes()
+        reports.append(report)
         if stats and not as_json:
             _show(reports[-1]["rules"], beside_output=path is None)
     if as_json:
@@ -73,17 +84,19 @@ def compile_spec(
         )
 
 
-def _folder(path: Path) -> Path:
+def _is_refuted(export: Export) -> bool:
+    model = getattr(export.encoding, "model", None)  # another package's format may keep none
+    return model is not None and model.is_refuted
+
+
+def _make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as fault:
         raise error(f"cannot make the folder {path}: {fault.strerror}") from None
-    return path
 
 
 def _write(export: Export, path: Path | None) -> None:
-    for warning in export.encoding.warnings:
-        say(f"warning: {warning}")
     if path:
         export.save(path)
     else:

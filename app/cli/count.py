@@ -46,12 +46,12 @@ def count(
 
     try:
         with clock.running():
-            runs = Runs(spec, params)
+            runs = Runs(spec, params, [checkpoint])
             has_objective = runs.has_objective
             if runs.swept and not checkpoint:
                 columns = ["total", *["distinct"] * distinct, *["optimum"] * has_objective]
                 runs.tabulate(columns, lambda p: report(counted(p)), as_json)
-            found = counted(runs.puzzle())
+            found = counted(runs.puzzle(will_tell_refutation=True))
     except Stopped as cause:
         found, stop = cause.at_least, cause
     if found.reason:

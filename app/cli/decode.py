@@ -13,7 +13,7 @@ from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
 from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import encoding_options, json_option, output_option, spec_arguments
-from puzzlec.cli.runs import Runs, standard_input
+from puzzlec.cli.runs import puzzle_to_decode, standard_input
 from puzzlec.cli.stopping import finish, timed
 from puzzlec.export import Decoded
 from puzzlec.grammar import limits
@@ -40,7 +40,7 @@ def decode(
 
     ANSWER is a file, or standard input. Give the same params and options that `compile` had.
     """
-    puzzle = Runs(spec, params).puzzle()
+    puzzle = puzzle_to_decode(spec, params, answer, output)
     source = standard_input() if answer == "-" else read_source(Path(answer), limits.DATA_SIZE)
     if target is None:
         target = (

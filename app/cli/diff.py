@@ -11,11 +11,13 @@ from pathlib import Path
 import click
 
 from puzzlec import api
-from puzzlec.analysis.diff import definition_changes, puzzle_changes
+from puzzlec.analysis.diff import puzzle_changes
 from puzzlec.analysis.diff_changes import Change, report
+from puzzlec.analysis.diff_definitions import definition_changes
+from puzzlec.analysis.review import Stage, review_in_passing
 from puzzlec.cli.exits import DONE, FAILED
-from puzzlec.cli.messages import Report
-from puzzlec.cli.options import json_option, params_option
+from puzzlec.cli.messages import Report, Warnings
+from puzzlec.cli.options import allow_read_option, given_settings, json_option, params_option
 from puzzlec.cli.stopping import finish, timed
 from puzzlec.compiler.evaluation.program import Program, is_param
 from puzzlec.compiler.puzzle import Puzzle
@@ -26,6 +28,7 @@ from puzzlec.grammar.reading import spec_of
 from puzzlec.grammar.source import Source
 from puzzlec.grammar.traversal import nodes_in, only_defines
 from puzzlec.params import swept
+from puzzlec.spec_files import read
 
 _ABSENT = ("/dev/null", os.devnull)
 Params = Mapping[str, str]
@@ -35,6 +38,7 @@ Outcome = tuple[Report, list[str]]  # for JSON, and as lines
 @click.command()
 @click.argument("files", nargs=-1, metavar="A B")
 @params_option
+@allow_read_option
 @click.option("--check", is_flag=True, help="Exit with code 1 if the meaning differs.")
 @json_option
 @timed
@@ -61,34 +65,49 @@ def diff(files: Sequence[str], params: Params, check: bool, as_json: bool) -> No
 
 
 def _named(name: str) -> syntax.Spec | None:
-    spec = None if name in _ABSENT else api.read(name)
+    spec = None if name in _ABSENT else read(name, given_settings())
     if spec is None or isinstance(spec, syntax.Spec):
         return spec
     raise error(f"only specs can be compared, and {name} is a DLX file")
 
 
+def _program(spec: syntax.Spec) -> Program:
+    program = Program.of(spec, {}, given_settings().allow_read)
+    if program.faults:
+        raise PuzzleError(*program.faults)
+    return program
+
+
 def _param_names(spec: syntax.Spec) -> list[str]:
-    return [name for name, d in Program.of(spec, {}).definitions.items() if is_param(d)]
+    return [name for name, d in _program(spec).definitions.items() if is_param(d)]
 
 
-def _puzzle(spec: syntax.Spec | None, params: Params) -> Puzzle | None:
+def _puzzle(spec: syntax.Spec | None, params: Params, warnings: Warnings) -> Puzzle | None:
     if spec is None:
         return None
     own = {name: params[name] for name in _param_names(spec) if name in params}
     for name, value in own.items():
         if swept(spec, name, value):
             raise error(f"`diff` takes one value for `{name}`, not a sweep")
-    return api.build(spec, own).definition
+    puzzle = api.build(spec, own, given_settings())
+    warnings.show(review_in_passing(puzzle.problem, Stage.SPEC))
+    return puzzle.definition
 
 
 def _compare(old: syntax.Spec | None, new: syntax.Spec | None, params: Params) -> Outcome:
-    changes: list[Change]
+    specs = [spec for spec in (old, new) if spec]
+    programs = [_program(spec) if spec else None for spec in (old, new)]
+    # A file of definitions and imports may be imported in turn, even if it is a puzzle too.
+    has_library = any(program and not program.statements for program in programs)
+    has_library = has_library and any(map(only_defines, specs))
+    changes: list[Change] = []
     values: Params = {}
-    if any(spec and only_defines(spec) for spec in (old, new)):
-        changes = definition_changes(old, new)
-    else:
-        before, after = _puzzle(old, params), _puzzle(new, params)
-        changes = puzzle_changes(before, after)
+    if has_library or all(map(only_defines, specs)):
+        changes += definition_changes(*programs, with_statements=has_library)
+    if not has_library:
+        warnings = Warnings()
+        before, after = _puzzle(old, params, warnings), _puzzle(new, params, warnings)
+        changes += puzzle_changes(before, after)
         values = {k: v for side in (before, after) if side for k, v in side.params.items()}
     status = "different" if any(change.alters_meaning for change in changes) else "same"
     listed = [change.as_json() for change in changes]
@@ -109,6 +128,9 @@ def _for_git(arguments: Sequence[str], params: Params) -> Outcome:
         old, new = _version(old_file, old_path, names[0]), _version(new_file, new_path, names[1])
         result, lines = _compare(old, new, params)
         if any(map(_reads_a_file, nodes_in((old, new)))):
+            if result["status"] == "same":
+                result["status"] = "undecided"
+                lines[0] = "No change in this file, but the files that it reads may have changed."
             lines.append("note: both sides read their imports and loads from the work tree")
     except PuzzleError as fault:
         result = {"status": "error", "errors": list(map(str, fault.diagnostics))}

@@ -21,5 +21,6 @@ def explain(spec: str, params: Mapping[str, str], as_json: bool, **search: Any) 
     """Say why there is no solution, or what is fixed or redundant."""
     clock = Clock(**search)
     with clock.all_or_nothing(as_json):
-        explanation = Runs(spec, params).puzzle().explain(**clock.search)
+        puzzle = Runs(spec, params).puzzle(will_tell_refutation=True)
+        explanation = puzzle.explain(**clock.search)
     click.echo(json.dumps(explanation.as_json()) if as_json else str(explanation))

@@ -12,7 +12,7 @@ import click
 
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.messages import Report, say
-from puzzlec.cli.options import json_option
+from puzzlec.cli.options import allow_read_option, json_option
 from puzzlec.cli.runs import standard_input
 from puzzlec.cli.spec_names import spec_names
 from puzzlec.cli.stopping import finish
@@ -32,6 +32,7 @@ from puzzlec.grammar.formatter import formatted
     metavar="NAME",
     help="The file name that `-` stands for. One that ends in .yaml selects YAML.",
 )
+@allow_read_option
 @json_option
 def fmt(paths: Sequence[str], check: bool, stdin_name: str, as_json: bool) -> None:
     """Give specs, or all those in folders, the canonical layout.

@@ -11,11 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from puzzlec.cli.messages import Report, plural, say
+from puzzlec.cli.partial_files import (
+    checkpointed_listing_path,
+    holds_something,
+    unused_partial_path,
+)
 from puzzlec.cli.progress import METER
-from puzzlec.cli.runs import keep_apart
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.files import replacing
+from puzzlec.grammar.files import Destination, replacing
 from puzzlec.solution import Solution
 
 if TYPE_CHECKING:
@@ -56,12 +60,14 @@ class _Text:
 
 
 class _Picture:
-    def __init__(self, path: Path, definition: Puzzle | None, stack: ExitStack) -> None:
+    def __init__(
+        self, path: Path, definition: Puzzle | None, stack: ExitStack, destination: Destination
+    ) -> None:
         from puzzlec.pictures.files import picture_file
 
         if definition is None:
             raise error("a DLX file has no geometry to draw", None, "write .txt or .json instead")
-        self.picture = stack.enter_context(picture_file(path, definition))
+        self.picture = stack.enter_context(picture_file(path, definition, destination))
 
     def add(self, number: int, solution: Solution, unlike: Solution | None) -> None:
         self.picture.add(solution)
@@ -87,6 +93,9 @@ class Listing:
         self.as_json, self.numbered, self.output = as_json, numbered, output
         self.count = 0
         self.last: Solution | None = None
+        self._has_earlier_file = output is not None and holds_something(output)
+        self._grows_in: Path | None = None  # with a checkpoint
+        self._saved_as: Path | None = None  # known at the end
         self._files = ExitStack()
         self._sinks: list[_Sink] = []
         self._write = _to_terminal if sys.stdout.isatty() else sys.stdout.write
@@ -97,6 +106,9 @@ class Listing:
     def writing(self) -> Iterator[None]:
         with self._files:
             yield
+        if self.output:
+            self._put_in_place(self.output)
+            self._tell_of_files(self.output)
 
     def open(self, definition: Puzzle | None, checkpoint: Checkpoint | None = None) -> None:
         """With a file, standard output gets just the verdict, or JSON if that can be whole."""
@@ -105,19 +117,19 @@ class Listing:
             self._sinks.append(self._printer)
         if output is None:
             return
-        for source in definition.sources if definition else ():
-            keep_apart(output, source.name)
         if output.suffix.lower() in _PICTURES:
             if checkpoint:
                 raise error("a picture cannot be resumed", None, "list to a .txt or .json file")
-            self._sinks.append(_Picture(output, definition, self._files))
+            self._sinks.append(_Picture(output, definition, self._files, lambda: self._saved_as))
             return
-        if checkpoint:
+        if checkpoint and checkpoint.path:
+            checkpoint.output = checkpointed_listing_path(output, checkpoint.path)
+            self._grows_in = checkpoint.output
             self._files.callback(checkpoint.close)
             self._files.callback(checkpoint.flush)
             write: Callable[[str], object] = checkpoint.write
         else:
-            stream = self._files.enter_context(replacing(output))
+            stream = self._files.enter_context(replacing(output, lambda: self._saved_as))
             write = lambda text: stream.write(text.encode())  # noqa: E731
         self._sinks.append(
             _Json(write) if output.suffix.lower() == ".json" else _Text(write, self.numbered)
@@ -133,14 +145,42 @@ class Listing:
         self.count, self.last = self.count + 1, solution
 
     def end(self, report: Report, *lines: str) -> None:
+        self._saved_as = self._destination(report["status"] in ("solved", "unsolvable"))
         for sink in self._sinks:
             sink.end(self.count, report, lines)
         if self._printer not in self._sinks:
             if self.as_json and self._sinks:
                 self._write(
-                    json.dumps({**report, "listed": self.count, "file": str(self.output)}) + "\n"
+                    json.dumps({**report, "listed": self.count, "file": str(self._saved_as)}) + "\n"
                 )
             else:
                 self._printer.end(0, report, lines)
-        if self.output and self.count:
-            say(f"{self.output} has {plural(self.count, 'solution')}.")
+
+    def _destination(self, is_finished: bool) -> Path | None:
+        output = self.output
+        if output is None or not self._sinks:
+            return None
+        if output.suffix.lower() in _PICTURES and not self.count:
+            return None
+        if is_finished:
+            return output
+        if self._grows_in:
+            return self._grows_in
+        if not self._has_earlier_file:
+            return output
+        return unused_partial_path(output) if self.count else None
+
+    def _put_in_place(self, output: Path) -> None:
+        if self._grows_in and self._grows_in != output and self._saved_as == output:
+            try:
+                self._grows_in.replace(output.resolve())
+            except OSError as fault:
+                help = f"the whole listing is in {self._grows_in}"
+                raise error(f"cannot write {output}: {fault.strerror}", None, help) from None
+
+    def _tell_of_files(self, output: Path) -> None:
+        if self._saved_as and self.count:
+            say(f"{self._saved_as} has {plural(self.count, 'solution')}.")
+        if self._has_earlier_file and self._saved_as != output:
+            kind = "picture" if output.suffix.lower() in _PICTURES else "listing"
+            say(f"The older {kind} {output} was left in place.")

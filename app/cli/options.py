@@ -10,7 +10,11 @@ from typing import Any, TypeVar
 
 import click
 
+from puzzlec.settings import DEFAULT_SETTINGS, Settings
+
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+_SETTINGS = "puzzlec.settings"
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -45,6 +49,30 @@ def _spec_names(ctx: click.Context, parameter: click.Parameter, start: str) -> l
     return [path + "/" * isdir(path) for path in paths] + bundled_names(ctx, parameter, start)
 
 
+def allow_read_option_for(
+    keep: Callable[[click.Context, click.Parameter, Sequence[str]], None],
+) -> Callable[[Command], Command]:
+    return click.option(
+        "--allow-read",
+        multiple=True,
+        type=click.Path(readable=False),
+        callback=keep,
+        expose_value=False,
+        help="Let specs read this file or folder, outside their project. May be repeated.",
+    )
+
+
+def _keep_settings(ctx: click.Context, option: click.Parameter, paths: Sequence[str]) -> None:
+    ctx.meta[_SETTINGS] = Settings(allow_read=paths)
+
+
+def given_settings() -> Settings:
+    """Those of the command that is running."""
+    settings: Settings = click.get_current_context().meta.get(_SETTINGS, DEFAULT_SETTINGS)
+    return settings
+
+
+allow_read_option = allow_read_option_for(_keep_settings)
 params_option = click.option(
     "-D",
     "params",
@@ -53,7 +81,9 @@ params_option = click.option(
     metavar="NAME=VALUE",
     help="Set a param. Several values, as in n=4..12 or inner=F,I,L, make a sweep.",
 )
-spec_arguments = _together(click.argument("spec", shell_complete=_spec_names), params_option)
+spec_arguments = _together(
+    click.argument("spec", shell_complete=_spec_names), params_option, allow_read_option
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 _timeout_option = click.option(

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import click
 
+from puzzlec.analysis.review import Stage
 from puzzlec.cli.messages import say
 from puzzlec.cli.options import spec_arguments
-from puzzlec.cli.runs import Runs, keep_apart
+from puzzlec.cli.runs import Runs
 from puzzlec.cli.stopping import timed
 from puzzlec.pictures.files import save_unsolved
 from puzzlec.pictures.svg import artist_for
@@ -29,9 +30,8 @@ from puzzlec.pictures.text_puzzle import unsolved
 @timed
 def show(spec: str, params: Mapping[str, str], output: Path | None) -> None:
     """Draw the region, the pieces and the givens, without solving."""
-    definition = Runs(spec, params).puzzle().definition
+    definition = Runs(spec, params, [output], Stage.SPEC).puzzle().definition
     if output:
-        keep_apart(output, spec)
         save_unsolved(output, definition)
         say(f"Saved {output}.")
     else:

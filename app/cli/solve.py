@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,7 +22,9 @@ from puzzlec.cli.options import (
     search_options,
     spec_arguments,
 )
-from puzzlec.cli.runs import Runs, keep_apart
+from puzzlec.cli.outputs import are_distinct
+from puzzlec.cli.partial_files import checkpointed_partial_path, holds_something
+from puzzlec.cli.runs import Runs
 from puzzlec.cli.stopping import Clock, finish
 from puzzlec.solution import Solution, Stopped
 
@@ -70,12 +72,13 @@ def solve(
         search["backend"] = OutsideSolver(solver)
     if checkpoint and not (everything and output and not limit):
         raise click.UsageError("--checkpoint needs --all and -o FILE, and takes no --limit")
-    if len({path.resolve() for path in (output, checkpoint, proof) if path}) < sum(
-        map(bool, (output, checkpoint, proof))
-    ):
+    outputs = [path for path in (output, checkpoint, proof) if path]
+    if proof:
+        outputs.append(Path(f"{proof}.cnf"))
+    if checkpoint and output:
+        outputs.append(checkpointed_partial_path(output, checkpoint))
+    if not are_distinct(outputs):
         raise click.UsageError("-o, --checkpoint and --proof need different files")
-    for path in filter(None, (output, proof)):
-        keep_apart(path, spec)
     wanted = 2 if unique else limit or (None if everything else 1)
     listing = Listing(as_json, wanted != 1 and not unique, output)
     job = _Solve(Clock(**search), listing, wanted, distinct, unique, bool(solver), proof, cluster)
@@ -84,8 +87,13 @@ def solve(
 
         job.checkpoint = Checkpoint(checkpoint, output, output.suffix.lower())
     with listing.writing():
-        code = job.run(spec, params)
+        code = job.run(spec, params, outputs)
     finish(job.stop, code)
+
+
+def _has_failed(row: Report) -> bool:
+    """Whether this row of a sweep would give exit code 1 as a command of its own."""
+    return row["status"] == "unsolvable" or row.get("unique") is False
 
 
 @dataclass
@@ -102,12 +110,12 @@ class _Solve:
     has_objective: bool = False
     stop: Stopped | None = None
 
-    def run(self, spec: str, params: Mapping[str, str]) -> int:
+    def run(self, spec: str, params: Mapping[str, str], outputs: Sequence[Path]) -> int:
         listing = self.listing
         held: list[Solution] = []  # the first of two, whose differences are not yet known
         try:
             with self.clock.running():
-                runs = Runs(spec, params)
+                runs = Runs(spec, params, outputs)
                 self.has_objective = runs.has_objective
                 if runs.swept and not self.proof and not listing.output:
                     columns = [
@@ -115,8 +123,8 @@ class _Solve:
                         *["unique"] * self.unique,
                         *["optimum"] * self.has_objective,
                     ]
-                    runs.tabulate(columns, self._swept, listing.as_json)
-                puzzle = runs.puzzle()
+                    runs.tabulate(columns, self._swept, listing.as_json, _has_failed)
+                puzzle = runs.puzzle(will_tell_refutation=True)
                 listing.open(puzzle.definition, self.checkpoint)
                 solutions = self._found(puzzle)
                 self._catch_up()
@@ -126,6 +134,8 @@ class _Solve:
                     self._justify(puzzle)
                 elif self.proof:
                     say("There is a solution, so no proof is saved.")
+                    if holds_something(self.proof):
+                        say(f"The older {self.proof} was left in place.")
         except Stopped as cause:
             self.stop = cause
             if self.checkpoint and self.checkpoint.is_open:

@@ -14,15 +14,20 @@ import click
 from puzzlec.api import Puzzle
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.messages import Report, say
-from puzzlec.cli.options import json_option, params_option, search_options
+from puzzlec.cli.options import (
+    allow_read_option,
+    json_option,
+    params_option,
+    search_options,
+)
 from puzzlec.cli.runs import Runs
 from puzzlec.cli.spec_names import spec_names
 from puzzlec.cli.stopping import Clock, finish
 from puzzlec.expectations import findings
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error
-from puzzlec.grammar.traversal import only_defines
 from puzzlec.solution import Stopped, Timeout
+from puzzlec.spec_files import is_library
 from puzzlec.updating import addition, corrections, save
 
 _COLOURS = {"passed": "green", "updated": "green", "skipped": "yellow"}
@@ -31,6 +36,7 @@ _COLOURS = {"passed": "green", "updated": "green", "skipped": "yellow"}
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @params_option
+@allow_read_option
 @click.option("--update", is_flag=True, help="Write the results into each spec.")
 @search_options
 @json_option
@@ -78,7 +84,7 @@ def _tested(name: str, params: Mapping[str, str], update: bool, clock: Clock) ->
             found = list(findings(runs.puzzle(), **clock.search)) if runs.has_expectations else []
             if update and isinstance(runs.spec, syntax.Spec):
                 edits = list(corrections(runs.spec, found))
-                if not found and not only_defines(runs.spec):
+                if not found and not is_library(runs.spec, runs.settings):
                     edits = [addition(runs.spec, _results(runs.puzzle(), clock))]
                 if edits:
                     save(runs.spec, edits)

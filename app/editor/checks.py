@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from puzzlec import api
-from puzzlec.analysis.review import review
 from puzzlec.compiler.evaluation.program import Program
+from puzzlec.editor import startup
 from puzzlec.grammar.diagnostics import Diagnostic
 from puzzlec.grammar.reading import spec_of
 from puzzlec.grammar.source import Source
-from puzzlec.grammar.traversal import only_defines
+from puzzlec.spec_files import is_library
 
 
 def reading_faults(source: Source) -> Sequence[Diagnostic]:
-    return Program.of(spec_of(source), {}).faults
+    return Program.of(spec_of(source), {}, startup.settings.allow_read).faults
 
 
 def likely_slips(source: Source) -> Sequence[Diagnostic]:
     spec = spec_of(source)
-    return () if only_defines(spec) else review(api.build(spec, {}).problem)
+    if is_library(spec, startup.settings):
+        return ()
+    return api.build(spec, {}, startup.settings).warnings

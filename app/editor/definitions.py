@@ -5,10 +5,10 @@ from __future__ import annotations
 from os.path import isfile
 from pathlib import Path
 
-from puzzlec.compiler.evaluation.data_files import beside
 from puzzlec.compiler.evaluation.program import LIBRARIES
 from puzzlec.editor.draft import Draft
 from puzzlec.grammar import syntax
+from puzzlec.grammar.diagnostics import PuzzleError
 from puzzlec.grammar.source import Source, Span
 
 
@@ -20,12 +20,13 @@ def definition(source: Source, offset: int) -> Span | None:
             case syntax.Import(target=syntax.Name(name=library)):
                 return _start_of(LIBRARIES / f"{library}.puzzle")
             case (
-                syntax.Import(target=syntax.Text(value=file))
-                | syntax.Call(
-                    function=syntax.Name(name="load"), arguments=[syntax.Text(value=file)]
-                )
+                syntax.Import(target=syntax.Text() as file)
+                | syntax.Call(function=syntax.Name(name="load"), arguments=[syntax.Text() as file])
             ):
-                return _start_of(beside(source, file))
+                try:
+                    return _start_of(draft.program.access.checked_path(file.value, file.span))
+                except PuzzleError:
+                    return None
     if nodes and isinstance(name := nodes[-1], syntax.Name):
         return draft.locals_at(offset).get(name.name) or draft.declared.get(name.name)
     return None

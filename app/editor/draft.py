@@ -13,6 +13,7 @@ from puzzlec.compiler.evaluation.values import PieceName
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.geometry.grids import SQUARE
 from puzzlec.compiler.puzzle import Puzzle
+from puzzlec.editor import startup
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import PuzzleError
 from puzzlec.grammar.parser import parse
@@ -27,7 +28,7 @@ _STAND_INS = "var _unfinished in bool\nregion 1x1"
 class Draft:
     def __init__(self, source: Source) -> None:
         self.spec = _readable_part(source)
-        self.program = Program.of(self.spec, {})
+        self.program = Program.of(self.spec, {}, startup.settings.allow_read)
         # Without these, a spec that has no pieces or no region yet would not elaborate.
         self._stand_ins = parse(Source("", _STAND_INS))
 
@@ -39,7 +40,8 @@ class Draft:
         extras = [[variable], [variable, region]]
         for _ in range(_ATTEMPTS):
             try:
-                return elaborate(replace(self.spec, statements=(*kept, *extras[0])), {})
+                spec = replace(self.spec, statements=(*kept, *extras[0]))
+                return elaborate(spec, {}, startup.settings.allow_read)
             except PuzzleError as fault:
                 faults = fault.diagnostics
             if len(extras) > 1 and any("a region" in d.message for d in faults):

@@ -12,7 +12,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, BinaryIO, TypeVar
 
+from puzzlec.editor import startup
 from puzzlec.grammar.diagnostics import PuzzleError, error
+from puzzlec.settings import Settings
 
 T = TypeVar("T")
 
@@ -53,6 +55,7 @@ class Worker:
             # -P keeps the user's folder off the import path.
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", __name__),
+                *startup.settings.allow_read,
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
             )
@@ -90,6 +93,7 @@ def _listen(stream: BinaryIO, requests: queue.SimpleQueue[bytes]) -> None:
 
 def _work() -> None:
     sys.set_int_max_str_digits(0)
+    startup.settings = Settings(allow_read=sys.argv[1:])
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     stream = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a spec could `load` standard input

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from puzzlec.compiler.puzzle import Puzzle
 from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.files import replacing
+from puzzlec.grammar.files import Destination, replacing
 from puzzlec.pictures.page import Page
 from puzzlec.pictures.sheet import Sheet
 from puzzlec.pictures.svg import artist_for, puzzle_svg
@@ -49,10 +49,12 @@ def _format(path: Path) -> type[Sheet | Page]:
 
 
 @contextmanager
-def picture_file(path: Path, definition: Puzzle | None) -> Iterator[Pictures]:
+def picture_file(
+    path: Path, definition: Puzzle | None, destination: Destination | None = None
+) -> Iterator[Pictures]:
     """The file is replaced at the end, unless nothing was added or an exception is raised."""
     kind, artist = _format(path), artist_for(definition)
-    with suppress(_NothingDrawn), replacing(path) as stream, TemporaryFile() as spool:
+    with suppress(_NothingDrawn), replacing(path, destination) as stream, TemporaryFile() as spool:
         writer = kind(artist, spool)
         yield (pictures := Pictures(writer))
         if not pictures.count:

@@ -10,7 +10,7 @@ from puzzlec.compiler.evaluation import logic
 from puzzlec.compiler.evaluation.declarations import Declarations
 from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope, located
 from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
-from puzzlec.compiler.evaluation.program import Program, is_param
+from puzzlec.compiler.evaluation.program import AllowedPaths, Program, is_param
 from puzzlec.compiler.evaluation.values import ALWAYS, Fault, as_quantity, as_rule, written
 from puzzlec.compiler.evaluation.world import HasLayers, World
 from puzzlec.compiler.geometry.board import Board
@@ -32,13 +32,15 @@ SETTINGS = {
 Handlers = Mapping[type[syntax.Statement], Callable[[Any, Scope], None]]
 
 
-def elaborate(spec: syntax.Spec, overrides: Mapping[str, syntax.Expression]) -> Puzzle:
-    return _elaborated(spec, Program.of(spec, overrides))
+def elaborate(
+    spec: syntax.Spec, overrides: Mapping[str, syntax.Expression], allow_read: AllowedPaths = ()
+) -> Puzzle:
+    return _elaborated(spec, Program.of(spec, overrides, allow_read))
 
 
-def with_later_faults(partly: PartlyRead) -> PuzzleError:
+def with_later_faults(partly: PartlyRead, allow_read: AllowedPaths = ()) -> PuzzleError:
     """A spec's syntax errors, together with the errors in the statements that did parse."""
-    program = Program.of(partly.spec, {})
+    program = Program.of(partly.spec, {}, allow_read)
     program.faults += partly.diagnostics
     program.lost |= partly.lost
     try:

@@ -364,7 +364,9 @@ def _is_range(node: syntax.Expression) -> bool:
 def _load(path: Value, span: Span, program: Program) -> Value:
     if not isinstance(path, str):
         raise expected("a file name", path)
-    value, source = load(path, path.span if isinstance(path, Written) else span)
+    wanted_at = path.span if isinstance(path, Written) else span
+    program.access.checked_path(path, wanted_at)
+    value, source = load(path, wanted_at)
     program.sources.append(source)
     return value
 

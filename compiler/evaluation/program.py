@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
-from puzzlec.compiler.evaluation.data_files import beside
+from puzzlec.compiler.evaluation.read_access import ReadAccess, folder_of
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
 from puzzlec.grammar.reading import read_spec
 from puzzlec.grammar.recovery import ANYTHING, PartlyRead
 from puzzlec.grammar.source import Source, Span
+from puzzlec.grammar.traversal import nodes_in
 
 LIBRARIES = Path(str(files("puzzlec.specs"))) / "libraries"
 
 Definition = syntax.Constant | syntax.Macro
+AllowedPaths = Sequence[str | os.PathLike[str]]
 
 
 def declared_twice(name: str, span: Span, first: Span) -> PuzzleError:
@@ -27,6 +30,7 @@ def declared_twice(name: str, span: Span, first: Span) -> PuzzleError:
 class Program:
     """A user's names hide those of bundled libraries, so a library can grow and break no spec."""
 
+    access: ReadAccess
     statements: list[syntax.Statement] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
     libraries: dict[Source, dict[str, Definition]] = field(default_factory=dict)
@@ -36,8 +40,11 @@ class Program:
     _imported: set[Path] = field(default_factory=set)
 
     @staticmethod
-    def of(spec: syntax.Spec, overrides: Mapping[str, syntax.Expression]) -> Program:
-        program = Program()
+    def of(
+        spec: syntax.Spec, overrides: Mapping[str, syntax.Expression], allow_read: AllowedPaths = ()
+    ) -> Program:
+        access = ReadAccess.in_folder(folder_of(spec.source), allow_read)
+        program = Program(access.with_files_named_in(overrides.values()))
         program._add(spec, [spec.source.path.resolve()] if spec.source.path else [], main=True)
         params = [name for name, d in program.definitions.items() if is_param(d)]
         for name, value in overrides.items():
@@ -50,6 +57,15 @@ class Program:
             default = program.definitions[name]
             program.definitions[name] = syntax.Constant(default.span, "param", default.name, value)
         return program
+
+    @property
+    def nodes(self) -> Iterator[syntax.Node]:
+        """Those of the user's files, without their imports."""
+        return nodes_in((*self.statements, *self.definitions.values()))
+
+    @property
+    def may_load(self) -> bool:
+        return any(isinstance(n, syntax.Call) and n.function.name == "load" for n in self.nodes)
 
     def definition(self, name: syntax.Name) -> Definition | None:
         """What a name means in the file where it is written."""
@@ -90,7 +106,7 @@ class Program:
                 help = suggestion(target.name, known) or f"there are: {', '.join(known)}"
                 raise error(f"there is no library `{target.name}`", target.span, help)
         else:
-            path = beside(target.span.source, target.value)
+            path = self.access.checked_path(target.value, target.span)
         limits.IMPORT_DEPTH.check(len(importers), statement.span)
         try:
             spec = read_spec(path, target.span)
