@@ -69,13 +69,14 @@ class Options:
     shuffle: int | None = None
     simplify: bool = True
     cubes: int = 256
+    old_wcnf: bool = False
 
 
 @dataclass(frozen=True)
 class Answer:
     """What an outside solver said. Nothing in it is trusted yet."""
 
-    solutions: Sequence[Ints] = ()  # each one's true facts
+    solutions: Sequence[Ints] = ()  # each one's true facts, with the cheapest last
     unsolvable: bool = False
     misfit: str | None = None  # why it cannot be an answer to this encoding
     optimal: bool = False  # the last solution

@@ -16,12 +16,19 @@ import puzzlec
 from puzzlec.gallery import bundled
 
 MINIEXACT = Path(sys.executable).with_name("miniexact")
+RC2 = (sys.executable, "-m", "pysat.examples.rc2", "-vv")
 SMALL = "region 2x3\npiece D = 1x2 copies any\n"
 BEST = "var x[1..3] in 0..4\nall_different(x)\nx[1] + x[2] <= 5\nmaximize 3 * x[1] - 2 * x[2] + x[3] + 1"
 
 
 def output(*command):
     return subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout
+
+
+def sat4j(program, part):
+    """Debian's `sat4j` is the core's jar, and it keeps the others with its Java libraries."""
+    jars = Path(program("sat4j")).parent.parent / "share/java"
+    return program("java"), "-jar", jars / f"org.ow2.sat4j.{part}.jar"
 
 
 def decoded(run, spec, answer, *options):
@@ -37,6 +44,17 @@ def test_cadical_and_minisat_round_trip(run, program, spec, options):
     for answer in (output(program("cadical"), "p.cnf"), Path("result").read_text()):
         code, report = decoded(run, spec, answer, *options)
         assert (code, report["status"], len(report["solutions"])) == (0, "solved", 1)
+
+
+@pytest.mark.parametrize("spec", ["battleships", "kakuro"])
+def test_sat4j_round_trip(run, program, spec):
+    run("compile", spec, "-o", "p.cnf")
+    code, report = decoded(run, spec, output(*sat4j(program, "core"), "p.cnf"))
+    assert (code, report["status"], len(report["solutions"])) == (0, "solved", 1)
+
+
+def test_the_projection_is_one_line_above_the_header():
+    assert len(strict_cnf(str(puzzlec.load("queens").compile("cnf")))[1]) == 64
 
 
 def test_cadical_tiles_6x10(run, program):
@@ -100,10 +118,72 @@ def test_battleships_is_small():
 
 def test_maxsat_and_pseudo_boolean_solvers_find_the_optimum(run, program):
     run("compile", "s.puzzle", "-o", "p.wcnf", spec=BEST)
-    answer = output(sys.executable, "-m", "pysat.examples.rc2", "-vv", "p.wcnf")
+    answer = output(*RC2, "p.wcnf")
     assert decoded(run, "s.puzzle", answer, "--to", "wcnf")[1]["optimum"] == 16
     run("compile", "s.puzzle", "-o", "p.opb")
     assert decoded(run, "s.puzzle", output(program("clasp"), "p.opb"))[1]["optimum"] == 16
+
+
+def test_the_older_wcnf(run, program):
+    run("compile", "s.puzzle", "-o", "p.wcnf", "--old-wcnf", spec=BEST)
+    for solver in (RC2, [program("clasp")], sat4j(program, "maxsat")):
+        assert decoded(run, "s.puzzle", output(*solver, "p.wcnf"))[1]["optimum"] == 16
+    answer = output(program("z3"), "-wcnf", "-model", "p.wcnf")
+    assert decoded(run, "s.puzzle", answer)[1]["objectives"] == [16]
+
+
+def test_the_older_wcnf_warns_of_large_weights(run):
+    spec = "var x in bool\nminimize 2**40 * x"
+    assert "32 bits" in run("compile", "s.puzzle", "-o", "p.wcnf", "--old-wcnf", spec=spec).stderr
+    assert not run("compile", "s.puzzle", "-o", "p.wcnf").stderr
+
+
+@pytest.mark.parametrize("form", [[], ["--vnew"]])
+def test_a_maxsat_listing_starts_with_its_optimum(run, form):
+    spec = "var x[1..2] in bool\nx[1] or x[2]\nmaximize 10 - 2 * x[1] - x[2]"
+    run("compile", "s.puzzle", "-o", "p.wcnf", "--old-wcnf", spec=spec)
+    code, report = decoded(run, "s.puzzle", output(*RC2, *form, "-e", "all", "p.wcnf"))
+    assert (code, report["objectives"], report["optimum"]) == (0, [7, 8, 9], 9)
+
+
+def test_a_file_without_the_objective_has_no_optimum(run):
+    run("count", "s.puzzle", spec="var x[1..2] in bool\nx[1] or x[2]\nminimize 2 * x[1] + x[2]")
+    report = decoded(run, "s.puzzle", "s OPTIMUM FOUND\no 0\nv 1 -2\n")[1]
+    assert (report["objectives"], report["optimum"]) == ([2], None)
+
+
+@pytest.mark.parametrize(("n", "total"), [(3, 0), (5, 10)])
+def test_listings_give_each_solution_once(run, program, n, total):
+    options = ["-D", f"n={n}", "--no-simplify", "--at-most-one", "sequential"]
+    run("compile", "queens", "-o", "p.cnf", *options)
+    run("compile", "queens", "-o", "p.wcnf", "--old-wcnf", *options)
+    for answer in (
+        output(program("picosat"), "--all", "p.cnf"),
+        output(program("clasp"), "-n", 0, "p.cnf"),
+        output(*RC2, "-e", "all", "p.wcnf"),
+    ):
+        report = decoded(run, "queens", answer, *options)[1]
+        assert report["status"] == ("solved" if total else "unsolvable")
+        assert len(report["solutions"]) == len(set(map(str, report["solutions"]))) == total
+
+
+def test_answers_with_no_values(run, program):
+    for target, solver in [
+        ("wcnf", RC2),
+        ("cnf", sat4j(program, "core")),
+        ("opb", sat4j(program, "pb")),
+    ]:
+        run("compile", "s.puzzle", "-o", f"p.{target}", spec="var x[1..2] in bool")
+        code, report = decoded(run, "s.puzzle", output(*solver, f"p.{target}"))
+        assert (code, len(report["solutions"])) == (0, 1)
+
+
+def test_an_opb_answer_need_not_name_the_first_variable(run, program):
+    spec = "var x[1..12] in bool\nsum(x[i] for i in 2..12) == 5\nminimize sum(i * x[i] for i in 2..12) - 9 * x[12]"
+    run("compile", "s.puzzle", "-o", "p.opb", "--shuffle", 30, spec=spec)
+    answer = output(*sat4j(program, "pb"), "p.opb")
+    assert "x1 " not in answer
+    assert decoded(run, "s.puzzle", answer, "--shuffle", 30)[1]["optimum"] == 2 + 3 + 4 + 5 + 3
 
 
 @pytest.mark.parametrize("spec", ["petersen", "tatami-ring-usual", "tables", "sudoku", "formula"])
@@ -130,6 +210,9 @@ def test_a_maxsat_answer_in_bits(run):
         ("1:\n r0c0 r1c1 (1 of 1)", 1, "invalid"),
         ("1:\n r0c0 r1c0 (1 of 1)", 1, "invalid"),
         ("1:\n r1c0 r0c0 (1 of 2)\n r0c1 r0c2 (1 of 1)\n r1c2 r1c1 (1 of 1)", 0, "solved"),
+        ("s SATISFIABLE\nv", 1, "invalid"),
+        ("s SOLUTIONS 0", 1, "unsolvable"),
+        ("unsat", 1, "unsolvable"),
         ("s UNKNOWN", 1, "incomplete"),
         ("UNSAT", 1, "unsolvable"),
     ],

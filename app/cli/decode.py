@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from puzzlec.backends.cnf.answers import is_opb_answer
 from puzzlec.backends.dlx.listings import is_listing
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
@@ -42,20 +43,18 @@ def decode(
     """
     puzzle = puzzle_to_decode(spec, params, answer, output)
     source = standard_input() if answer == "-" else read_source(Path(answer), limits.DATA_SIZE)
-    if target is None:
-        target = (
-            "dlx"
-            if is_listing(source.text)
-            else "opb"
-            if " x1 " in source.text.replace("-", "")
-            else "cnf"
-        )
-    decoded = puzzle.compile(target, **options).decode(source)
+    decoded = puzzle.compile(target or _format_of(source.text), **options).decode(source)
     listing = Listing(as_json, len(decoded.solutions) > 1, output)
     with listing.writing():
         listing.open(puzzle.definition)
         _show(decoded, listing)
     finish(None, DONE if decoded.solutions else FAILED)
+
+
+def _format_of(answer: str) -> str:
+    if is_listing(answer):
+        return "dlx"
+    return "opb" if is_opb_answer(answer) else "cnf"
 
 
 def _show(decoded: Decoded, listing: Listing) -> None:

@@ -144,5 +144,6 @@ encoding_options = _together(
     click.option(
         "--cubes", type=click.IntRange(1, 10**6), default=256, help="At least so many, in iCNF."
     ),
+    click.option("--old-wcnf", is_flag=True, help="Write WCNF with a `p wcnf` header."),
     click.option("--simplify/--no-simplify", default=True, help="Propagate and merge first."),
 )

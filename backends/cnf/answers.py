@@ -3,60 +3,107 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.source import Source, Span
 
-_VERDICT = re.compile(r"(?:s\s+)?(UNSAT|SAT|OPTIMUM|UNKNOWN|INDET)[A-Z ]*")
-_VALUES = re.compile(r"(?:v\b|(?=-?[0-9]+(?:\s+-?[0-9]+)*$))(.*)")
+Assignment = list[int]  # signed variables
+
+
+def _line(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?m)^[^\S\n]*+(?:{pattern})[^\S\n]*+$")
+
+
+_VERDICT = _line(r"(?:s +)?(UNSAT|SAT|OPTIMUM|UNKNOWN|INDET)[A-Z ]*|(unsat|sat|unknown|timeout)")
+_NONE_LISTED = _line(r"s SOLUTIONS 0")  # from `picosat --all`
+_COST = _line(r"o +(-?[0-9]{1,30})")
+_VALUES = _line(r"v\b(?P<values>.*)|c Answer.*|o .*")
+_BARE_VALUES = _line(r"(?P<values>-?[0-9]++(?:[^\S\n]++-?[0-9]++)*+)")  # minisat's result file
+_Z3_VALUE = re.compile(r"\(define-fun k!([0-9]{1,15}) \(\) Bool\s+(true|false)\)")
 _LITERAL = re.compile(r"(-?)x?([0-9]{1,15})")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Reply:
-    assignments: list[list[int]] = field(default_factory=list)  # of signed variables
-    unsolvable: bool = False
-    optimal: bool = False
+    assignments: list[Assignment]
+    unsolvable: bool
+    optimal: bool
+    cost: int | None  # the least that the solver reported
+
+
+def is_opb_answer(text: str) -> bool:
+    return bool(re.search(r"(?m)^[^\S\n]*+v[^\S\n]++-?x[0-9]", text))
 
 
 def read_reply(source: Source, variable_count: int) -> Reply:
-    reply, verdict = Reply(), None
-    values: list[int] = []
-    for line in re.finditer(r"(?m)^[^\S\n]*(\S(?:.*\S)?)", source.text):
-        span = Span(source, *line.span(1))
-        if found := _VERDICT.fullmatch(line[1]):
-            verdict = found[1]
-        elif found := _VALUES.fullmatch(line[1]):
-            for value in _values(found[1].split(), variable_count, span):
-                if value:
-                    values.append(value)
-                else:
-                    reply.assignments.append(values)
-                    values = []
-        elif line[1].startswith(("c Answer", "o ")) and values:
-            reply.assignments.append(values)
-            values = []
-    if values or (verdict in ("SAT", "OPTIMUM") and not reply.assignments and not variable_count):
-        reply.assignments.append(values)
-    reply.optimal = verdict == "OPTIMUM"
-    reply.unsolvable = verdict == "UNSAT" and not reply.assignments
-    if verdict in ("SAT", "OPTIMUM") and not reply.assignments:
-        help = "run the solver so that it prints `v` lines; for minisat, pass its result file"
+    text = source.text
+    verdict = _last_verdict(text)
+    cost = min(map(int, _COST.findall(text)), default=None)
+    if verdict == "sat":  # z3, whose last line is a bare cost and no literal
+        values = [int(n) if value == "true" else -int(n) for n, value in _Z3_VALUE.findall(text)]
+        assignments = [values] if values else []
+    else:
+        assignments = _assignments(source, has_one_bit=variable_count == 1 and cost is not None)
+    if verdict in ("SAT", "OPTIMUM", "sat") and not assignments:
+        help = (
+            "run the solver so that it prints `v` lines; "
+            "for minisat, pass its result file, and give z3 `-model`"
+        )
         raise error(f"{source.name} says there is a solution, but gives no values", None, help)
-    if verdict is None and not reply.assignments and not re.search(r"(?m)^c\b", source.text):
+    if verdict is None and not assignments and not re.search(r"(?m)^c\b", text):
         help = "expected `s` and `v` lines, or minisat's result file"
         raise error("this is not a solver's answer", Span(source, 0, 0), help)
-    return reply
+    unsolvable = verdict in ("UNSAT", "unsat") and not assignments
+    return Reply(assignments, unsolvable, verdict == "OPTIMUM", cost)
 
 
-def _values(words: list[str], variable_count: int, span: Span) -> list[int]:
-    is_bits = len(words) == 1 and not words[0].strip("01")
-    if is_bits and (len(words[0]) > 1 or (variable_count == 1 and "o " in span.source.text)):
-        return [*(n if bit == "1" else -n for n, bit in enumerate(words[0], 1)), 0]
-    values = []
+def _last_verdict(text: str) -> str | None:
+    if _NONE_LISTED.search(text):
+        return "UNSAT"
+    verdicts: list[str] = [usual or z3 for usual, z3 in _VERDICT.findall(text)]
+    return verdicts[-1] if verdicts else None
+
+
+def _assignments(source: Source, has_one_bit: bool) -> list[Assignment]:
+    """One ends at a 0, at a line that announces the next, or where its variables start again."""
+    lines = list(_VALUES.finditer(source.text))
+    if all(line["values"] is None for line in lines):
+        lines = list(_BARE_VALUES.finditer(source.text))
+    assignments: list[Assignment] = [[]]
+    for line in lines:
+        if line["values"] is None:
+            assignments.append([])
+            continue
+        words, under_way = line["values"].split(), assignments[-1]
+        if not under_way and _is_bits(words, has_one_bit):
+            values = [n if bit == "1" else -n for n, bit in enumerate(words[0], 1)] + [0]
+        else:
+            values = _literals(words, Span(source, *line.span()))
+        if under_way and values and abs(values[0]) == abs(under_way[0]):
+            assignments.append([])
+        for value in values:
+            if value:
+                assignments[-1].append(value)
+            else:
+                assignments.append([])
+    filled = [assignment for assignment in assignments if assignment]
+    # Where no constraint has a variable, some solvers print a `v` line with nothing in it.
+    if not filled and any(line["values"] is not None for line in lines):
+        return [[]]
+    return filled
+
+
+def _is_bits(words: list[str], has_one_bit: bool) -> bool:
+    """MaxSAT solvers may print `v 010` for `v -1 2 -3`."""
+    return len(words) == 1 and not words[0].strip("01") and (len(words[0]) > 1 or has_one_bit)
+
+
+def _literals(words: list[str], span: Span) -> list[int]:
+    literals = []
     for word in words:
         if not (found := _LITERAL.fullmatch(word)):
-            raise error(f"`{word[:20]}` is not a literal", span)
-        values.append(int(found[1] + found[2]))
-    return values
+            help = "a `v` line holds literals, as in `v 1 -2 0` or `v x1 -x2`"
+            raise error(f"`{word[:20]}` is not a literal", span, help)
+        literals.append(int(found[1] + found[2]))
+    return literals

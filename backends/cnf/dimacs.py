@@ -1,10 +1,8 @@
-"""DIMACS CNF, and WCNF in the MaxSAT Evaluation's form of 2022."""
+"""DIMACS CNF, and WCNF in the MaxSAT Evaluation's form of 2022 or the older one."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-
-import numpy as np
 
 from puzzlec.backends.cnf.formula import formula_of, signed, with_short_clauses
 from puzzlec.backends.cnf.numbered import Numbered, objective_text
@@ -15,7 +13,7 @@ from puzzlec.compiler.passes import SMALLEST
 from puzzlec.compiler.passes.symmetry_breaking import with_lexicographic_leaders
 from puzzlec.compiler.ragged import Ragged, ints
 
-_SHOWN_A_LINE = 20
+_LARGEST_OLD_WEIGHT = 2**31 - 1
 
 
 class CnfFile(Numbered):
@@ -37,24 +35,45 @@ class CnfFile(Numbered):
 
     def chunks(self) -> Iterator[bytes]:
         yield from self.comments()
-        yield f"p cnf {self.variable_count} {len(self.rows)}\nc t pmc\n".encode()
         # An empty list would mean every variable. With no fact left open, the first is fixed.
         shown = self.shown if len(self.shown) else self.literals[2:3] >> 1
-        starts = np.append(np.arange(0, len(shown), _SHOWN_A_LINE), len(shown))
-        yield from literal_lines(Ragged(starts, 2 * shown), self.variable_count, b"c p show ")
+        # CryptoMiniSat refuses a second `c p show` line, and Sat4j any comment below the header.
+        yield b"c t pmc\n"
+        yield from literal_lines(
+            Ragged.of_table(2 * shown[None]), self.variable_count, b"c p show "
+        )
+        yield f"p cnf {self.variable_count} {len(self.rows)}\n".encode()
         yield from literal_lines(self.rows.literals, self.variable_count)
+
+    def cost_offset(self) -> int:
+        """As in WCNF, whose answers look the same."""
+        return self.model.cost.least if self.model.cost else 0
 
 
 class WcnfFile(CnfFile):
+    def __init__(self, model: Model, options: Options) -> None:
+        super().__init__(model, options)
+        self._soft: list[tuple[int, int]] = []  # a weight, and the literal that avoids it
+        if cost := self.model.cost:
+            wanted = signed(self.literals[cost.literals] ^ (cost.weights > 0))
+            self._soft = list(zip(abs(cost.weights).tolist(), wanted.tolist()))
+        self._hard_weight = 1 + sum(weight for weight, _ in self._soft)
+        if options.old_wcnf and self._hard_weight > _LARGEST_OLD_WEIGHT:
+            self.warnings = [
+                f"this file has weights of up to {self._hard_weight:,}; "
+                "clasp and z3 refuse or misread those past 32 bits"
+            ]
+
     def chunks(self) -> Iterator[bytes]:
-        cost, soft, objective = self.model.cost, "", "none"
-        if cost:
-            wanted = signed(self.literals[cost.literals] ^ (cost.weights > 0)).tolist()
-            soft = "".join(f"{abs(w)} {x} 0\n" for w, x in zip(cost.weights.tolist(), wanted))
-            objective = objective_text(cost.sign, cost.least)
-        yield from self.comments(objective)
-        yield from literal_lines(self.rows.literals, self.variable_count, b"h ")
-        yield soft.encode()
+        cost = self.model.cost
+        yield from self.comments(objective_text(cost.sign, self.cost_offset()) if cost else "none")
+        hard = "h "
+        if self.options.old_wcnf:
+            clause_count = len(self.rows) + len(self._soft)
+            yield f"p wcnf {self.variable_count} {clause_count} {self._hard_weight}\n".encode()
+            hard = f"{self._hard_weight} "
+        yield from literal_lines(self.rows.literals, self.variable_count, hard.encode())
+        yield "".join(f"{weight} {literal} 0\n" for weight, literal in self._soft).encode()
 
 
 class Cnf(Backend):

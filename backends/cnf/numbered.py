@@ -10,7 +10,7 @@ from puzzlec.backends.cnf.answers import read_reply
 from puzzlec.backends.cnf.formula import signed
 from puzzlec.backends.protocol import Answer, Encoding, Options, comment_text, heading
 from puzzlec.compiler.model import TRUE, Counts, Model
-from puzzlec.compiler.ragged import Ints, ints
+from puzzlec.compiler.ragged import Bools, Ints, ints
 from puzzlec.grammar.source import Source
 
 
@@ -48,9 +48,15 @@ class Numbered(Encoding):
         prefix = f"{self.comment} puzzlec "
         yield (prefix + f"\n{prefix}".join(lines) + "\n").encode()
 
+    def cost_offset(self) -> int:
+        """What the Model's cost has over the one that a solver reports for this file."""
+        raise NotImplementedError
+
     def read(self, answer: Source) -> Answer:
         reply = read_reply(answer, self.variable_count)
-        solutions, misfit = [], None
+        # A solver that lists models repeats a solution for each setting of the helper variables.
+        costs: dict[tuple[int, ...], int] = {}
+        misfit = None
         for assignment in map(ints, reply.assignments):
             if (highest := int(np.abs(assignment).max(initial=0))) > self.variable_count:
                 return Answer(misfit=f"it sets variable {highest}, of only {self.variable_count}")
@@ -71,10 +77,19 @@ class Numbered(Encoding):
             if (broken := (least > rows.high) | (most < rows.low)).any():
                 source = self.model.labels.source(int(rows.origins[broken][0]))
                 misfit = f"it breaks constraint {broken.argmax() + 1}, which is for: {source}"
-            solutions.append(
-                np.flatnonzero(true[self.facts] & (self.facts > TRUE) | (self.facts == TRUE))
-            )
-        return Answer(solutions, reply.unsolvable, misfit, reply.optimal)
+            holds = true[self.facts] & (self.facts > TRUE) | (self.facts == TRUE)
+            costs[tuple(np.flatnonzero(holds).tolist())] = self._reported_cost(true)
+        # Most solvers improve as they go, but `rc2 -e all` starts with the best.
+        solutions = [ints(facts) for facts in sorted(costs, key=costs.__getitem__, reverse=True)]
+        # A MaxSAT solver also reports an optimum, of 0, for a file that leaves the objective out.
+        optimal = reply.optimal and reply.cost in (None, min(costs.values(), default=None))
+        return Answer(solutions, reply.unsolvable, misfit, optimal)
+
+    def _reported_cost(self, true: Bools) -> int:
+        if not (cost := self.model.cost):
+            return 0
+        paid = int(cost.weights[true[self.literals[cost.literals]]].sum())
+        return cost.offset + paid - self.cost_offset()
 
     def sizes(self) -> dict[str, dict[str, int]]:
         """A fact's variable goes to the first line, and a helper to the first rule that uses it."""

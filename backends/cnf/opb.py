@@ -36,6 +36,12 @@ class OpbFile(Numbered):
             rows = Counts.plain(Ragged.of([[2], [2 + model.is_refuted]]), 1, 1, 0)
         super().__init__(model, options, rows, max(1, colours.variable_count))
 
+    def cost_offset(self) -> int:
+        if not (cost := self.model.cost):
+            return 0
+        _, constant = _terms(self.literals[cost.literals].tolist(), cost.weights.tolist())
+        return cost.offset + constant
+
     def chunks(self) -> Iterator[bytes]:
         lines = []
         for row, total in enumerate(self.rows.totals.tolist()):
@@ -47,8 +53,8 @@ class OpbFile(Numbered):
         yield f"* #variable= {self.variable_count} #constraint= {len(lines)}\n".encode()
         cost, goal, objective = self.model.cost, "", "none"
         if cost:
-            goal, constant = _terms(self.literals[cost.literals].tolist(), cost.weights.tolist())
-            objective = objective_text(cost.sign, cost.offset + constant)
+            goal, _ = _terms(self.literals[cost.literals].tolist(), cost.weights.tolist())
+            objective = objective_text(cost.sign, self.cost_offset())
         yield from self.comments(objective)
         yield "".join([f"min: {goal} ;\n" * bool(goal), *lines]).encode()
 

@@ -132,7 +132,7 @@ class DlxFile(Encoding):
     def read(self, answer: Source) -> Answer:
         covers, unsolvable = read_listing(answer)
         known = {frozenset(words): option for option, words in enumerate(self._option_words)}
-        literals, solutions = self.covering.literals, []
+        literals, solutions, costs = self.covering.literals, [], []
         for cover in covers:
             for words in cover:
                 if frozenset(words) not in known:
@@ -140,11 +140,14 @@ class DlxFile(Encoding):
                         misfit=f"the file has no option `{comment_text(' '.join(words))}`"
                     )
             options = ints(known[frozenset(words)] for words in cover)
-            chosen = literals[options[options < len(literals)]]
+            options = options[options < len(literals)]
+            chosen = literals[options]
+            costs.append(int(self.covering.costs[options].sum()))
             solutions.append(
                 self.model.facts_of(Ragged.of_table(chosen[None, chosen > TRUE])).values
             )
-        return Answer(solutions, unsolvable)
+        dearest_first = sorted(range(len(costs)), key=costs.__getitem__, reverse=True)
+        return Answer([solutions[number] for number in dearest_first], unsolvable)
 
     def sizes(self) -> dict[str, dict[str, int]]:
         sizes: dict[str, dict[str, int]] = {}

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from pysat.formula import CNF
 from pysat.solvers import Minicard, Minisat22
@@ -12,16 +12,18 @@ def strict_cnf(text):
     """The clauses and the shown variables, after checking the format's rules."""
     lines = text.split("\n")
     assert lines.pop() == ""
-    header, *body = [line.split() for line in lines if not line.startswith("c ")]
-    comments = [line for line in lines if line.startswith("c ")]
-    assert all(line.startswith(("c puzzlec ", "c t pmc", "c p show ")) for line in comments)
+    comments = list(takewhile(lambda line: line.startswith("c "), lines))
+    header, *body = [line.split() for line in lines[len(comments) :]]
+    # Sat4j takes no comment below the header, and CryptoMiniSat only one `c p show`.
+    *ours, kind, show = comments
+    assert all(line.startswith("c puzzlec ") for line in ours)
+    assert kind == "c t pmc" and re.fullmatch(r"c p show( [1-9][0-9]*)+ 0", show)
     assert header[:2] == ["p", "cnf"] and int(header[3]) == len(body)
     clauses = CNF(from_string=text).clauses
     for clause, words in zip(clauses, body, strict=True):
         assert words[-1] == "0" and 0 < len({abs(x) for x in clause}) == len(clause)
         assert max(map(abs, clause)) <= int(header[2])
-    shown = [int(x) for line in comments if line.startswith("c p show") for x in line.split()[3:-1]]
-    return clauses, shown
+    return clauses, [int(x) for x in show.split()[3:-1]]
 
 
 def cnf_answers(text):
