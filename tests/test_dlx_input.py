@@ -54,6 +54,56 @@ def test_both_dialects_from_standard_input(run):
     ] * 2
 
 
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("a //\na\n//\na //\n", 2),
+        ("a //b\na\n", 0),
+        ("x[1] x[2]\nx[1]\nx[2]\nx[1] x[2]\n", 2),
+        ("x[2] y\nx[2]\ny\n", 1),
+        ("x[0] | y[1]\nx[0] y[1]:a\n", 1),
+        ("2|x[3]\nx[3]\nx[3]\nx[3]\n", 3),
+        ("a \\\na \\\na\n\\\n", 2),
+        ("a\\ b\\\na\\\nb\\\n", 1),
+        ("a b |c\na c\nb c\nb\n", 1),
+        ("a | b\na b://\na b:\\\na b::\n", 3),
+        ("a\N{NO-BREAK SPACE}a\na\N{NO-BREAK SPACE}a\n", 1),
+    ],
+)
+def test_knuths_names_are_names(text, total):
+    assert puzzlec.from_dlx(text).count().total == total
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("x[2] y\nx\nx y\nx\n", 2),
+        ("a b // two items\na\nb // and two options\n", 1),
+        ("a \\\n|b\na b\n", 1),
+        ("a\N{NO-BREAK SPACE}b\na\nb\n", 1),
+    ],
+)
+def test_the_second_dialect_reads_what_knuths_cannot(text, total):
+    puzzle = puzzlec.from_dlx(text)
+    assert (puzzle.count().total, len(puzzle.warnings)) == (total, 0)
+
+
+def test_a_file_that_fits_both_dialects_is_knuths_with_a_warning():
+    puzzle = puzzlec.from_dlx("// a b\na b\na\nb\n")
+    assert puzzle.count().total == 0
+    assert "1:1: warning: this is read as part of an item's name" in str(puzzle.warnings[0])
+
+
+@pytest.mark.parametrize("weight", [10**12, 2**60 - 3])
+@pytest.mark.parametrize("backend", ["cover", "sat"])
+def test_the_costs_that_we_write_are_read(weight, backend):
+    spec = f"var x[1..3] in bool\nx[1] or x[2]\nx[1] or not x[2]\nminimize {weight} * x[1] + x[2] + 2 * x[3]"
+    text = str(puzzlec.loads(spec).compile("dlx", simplify=False))
+    assert f"|{weight}" in text
+    count = puzzlec.from_dlx(text).count(backend=backend)
+    assert (count.optimum, count.total) == (weight, 1)
+
+
 def test_costs_are_minimised():
     count = puzzlec.from_dlx("A B\nA |2 |1\nB |1\nA B |5\nA |3").count()
     assert (count.optimum, count.total) == (4, 2)
@@ -68,6 +118,12 @@ def test_costs_are_minimised():
         ("0|A\nA", "1:1: error: the upper bound"),
         ("A\n\nA B", "3:3: error: unknown item `B`"),
         ("A\nA A", "2:3: error: this option has the item `A` twice"),
+        ("A | B |C\nA", "1:7: error: `|C` is not an item"),
+        ("// items\nA B\nA C", "3:3: error: unknown item `C`"),
+        ("x[1] x[2]\nx[3]", "2:1: error: unknown item `x[3]`"),
+        ("A\nA |-1", "2:3: error: `|-1` is not a cost"),
+        (f"A\nA |{2**60}\nA |1", "3:3: error: the costs are too large"),
+        pytest.param("A\nA |" + "9" * 5000, "2:3: error: the costs are too large", id="long"),
         ("A\nA:1", "2:1: error: a colour goes after a secondary item"),
     ],
 )

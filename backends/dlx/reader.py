@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from puzzlec.backends.dlx.dialects import Line, Reading, knuths_reading, second_reading
+from puzzlec.compiler.lowering.builder import LARGEST_TOTAL
 from puzzlec.compiler.model import Cost, Counts, Labels, Model
 from puzzlec.compiler.ragged import Ragged, ints
 from puzzlec.grammar import limits
@@ -20,24 +22,12 @@ SUFFIXES = (".dlx", ".xc", ".xcc", ".mcc")
 _SLICE = 1 << 16
 _BOUNDS = r"(?:(?P<low>[0-9]{1,9}):)?(?P<high>[0-9]{1,9})"
 _NAME = r"(?P<name>[^:|]+)"
-_ITEM_FORMS = [re.compile(f) for f in (rf"{_BOUNDS}\|{_NAME}", rf"{_NAME}\[{_BOUNDS}\]", _NAME)]
-# A `\` that ends a comment continues nothing, and a `|` after a continuation starts no comment.
-_COMMENT_OR_BREAK = re.compile(r"(?m)^[^\S\n]*+\|.*|(\\[^\S\n]*+\n[^\S\n]*+)(\|?)")
-_COST = re.compile(r"\|([0-9]{1,12})")
-
-
-@dataclass(frozen=True)
-class _Line:
-    source: Source
-    start: int
-    text: str
-
-    def span(self, place: int) -> Span:
-        word = list(re.finditer(r"\S+", self.text))[place]
-        return Span(self.source, self.start + word.start(), self.start + word.end())
-
-    def fault(self, place: int, message: str, help: str | None = None) -> PuzzleError:
-        return error(message, self.span(place), help)
+_PLAIN_ITEM = re.compile(_NAME)
+_BAR_BOUNDED_ITEM = re.compile(rf"{_BOUNDS}\|{_NAME}")
+_BRACKET_BOUNDED_ITEM = re.compile(rf"{_NAME}\[{_BOUNDS}\]")
+_COST = re.compile(r"\|0*([0-9]+)")
+_COSTS_TOO_LARGE = "the costs are too large: together they must stay within 2**60"
+_SMALLER_COSTS = "divide them all by a common factor"
 
 
 @dataclass
@@ -97,17 +87,52 @@ class CoverProblem:
 
 
 def read_cover_problem(source: Source) -> CoverProblem:
+    """Knuth's form comes first: `//`, `\\` and `x[1]` are names wherever that makes sense."""
     _check_size(source.text)
-    problem, lines = CoverProblem(source.name), _lines(source)
+    knuths, second = knuths_reading(source), second_reading(source)
+    try:
+        problem = _read(knuths)
+    except PuzzleError as first_fault:
+        try:
+            return _read(second)
+        except PuzzleError as second_fault:
+            # The dialect that got further is likely to be the one that was meant.
+            raise max(second_fault, first_fault, key=_place) from None
+    if second.text != knuths.text:
+        _warn_if_ambiguous(problem, knuths, second)
+    return problem
+
+
+def _place(fault: PuzzleError) -> int:
+    span = fault.diagnostics[0].span
+    return span.start if span else 0
+
+
+def _warn_if_ambiguous(problem: CoverProblem, knuths: Reading, second: Reading) -> None:
+    try:
+        other = _read(second)
+    except PuzzleError:
+        return
+    if (other.bounds, other.secondary) == (problem.bounds, problem.secondary):
+        return
+    start = next(n for n, (a, b) in enumerate(zip(knuths.text, second.text)) if a != b)
+    message = "this is read as part of an item's name, as Knuth's programs read it"
+    help = "if it is meant as a comment, a continuation or a space, take it out"
+    problem.warnings.append(warning(message, Span(knuths.source, start, start + 1), help))
+
+
+def _read(reading: Reading) -> CoverProblem:
+    problem, lines = CoverProblem(reading.source.name), reading.lines()
     if (header := next(lines, None)) is None:
         help = (
             "the first line that is not a comment lists the items; a line that starts with | is one"
         )
-        raise error("this file has no items", Span(source, 0, 0), help)
-    _read_items(header, problem)
+        raise error("this file has no items", Span(reading.source, 0, 0), help)
+    _read_items(header, problem, reading.has_bracket_bounds)
     plain = {*problem.bounds, *problem.secondary}
+    total_cost = 0
     for line in lines:
-        words = line.text.split()
+        words = line.words()
         cost = None
         if len(plain.intersection(words)) < len(words):
             words, cost = _read_option(line, words, problem)
@@ -118,6 +143,9 @@ def read_cover_problem(source: Source) -> CoverProblem:
             continue
         if cost is not None:
             problem.costs[len(problem.options)] = cost
+            total_cost += cost
+            if total_cost > LARGEST_TOTAL:
+                raise line.fault(-1, _COSTS_TOO_LARGE, _SMALLER_COSTS)
         problem.options.append(words)
     return problem
 
@@ -129,32 +157,19 @@ def _check_size(text: str) -> None:
         limits.CLAUSES.check(sum(len(part.split()) for part in slices))
 
 
-def _lines(source: Source) -> Iterator[_Line]:
-    """Comments and continuations become spaces, so that every word keeps its place."""
-
-    def blank(found: re.Match[str]) -> str:
-        return " " * len(found[0])
-
-    def joined(found: re.Match[str]) -> str:
-        return " " * len(found[1]) + found[2] if found[1] else found[0]
-
-    text = re.sub(r"(?<!\S)//.*", blank, source.text) if "//" in source.text else source.text
-    if "\\" in text:
-        text = _COMMENT_OR_BREAK.sub(joined, text)
-    for line in re.finditer(r"(?m)^[^\S\n]*+[^|\s].*", text):
-        yield _Line(source, line.start(), line[0])
-
-
-def _read_items(line: _Line, problem: CoverProblem) -> None:
+def _read_items(line: Line, problem: CoverProblem, has_bracket_bounds: bool) -> None:
+    forms = [_BAR_BOUNDED_ITEM, _PLAIN_ITEM]
+    if has_bracket_bounds:
+        forms.insert(1, _BRACKET_BOUNDED_ITEM)
     is_primary = True
-    for place, word in enumerate(line.text.split()):
-        if word == "|" and is_primary:
-            is_primary = False
-            continue
-        forms = _ITEM_FORMS if is_primary else _ITEM_FORMS[-1:]
+    for place, word in enumerate(line.words()):
+        if word.startswith("|") and is_primary:  # the bar needs no space after it
+            is_primary, forms, word = False, [_PLAIN_ITEM], word[1:]
+            if not word:
+                continue
         found = next(filter(None, (form.fullmatch(word) for form in forms)), None)
         if found is None:
-            help = "write one bar, with spaces round it, and a primary item's bounds as in `2:3|A`"
+            help = "write one bar, after a space, and a primary item's bounds as in `2:3|A`"
             raise line.fault(place, f"`{word}` is not an item", help)
         name, parts = found["name"], found.groupdict()
         if name in problem.bounds or name in problem.secondary:
@@ -172,13 +187,13 @@ def _read_items(line: _Line, problem: CoverProblem) -> None:
 
 
 def _read_option(
-    line: _Line, words: Sequence[str], problem: CoverProblem
+    line: Line, words: Sequence[str], problem: CoverProblem
 ) -> tuple[list[str], int | None]:
     kept: dict[str, str] = {}
     cost = None
     for place, word in enumerate(words):
-        if found := _COST.fullmatch(word):
-            cost = (cost or 0) + int(found[1])
+        if word.startswith("|"):
+            cost = (cost or 0) + _read_cost(line, place, word)
             continue
         item, colon, colour = word.partition(":")
         if item not in problem.bounds and item not in problem.secondary:
@@ -190,3 +205,12 @@ def _read_option(
             raise line.fault(place, "a colour goes after a secondary item, as in `X:a`")
         kept[item] = word
     return list(kept.values()), cost
+
+
+def _read_cost(line: Line, place: int, word: str) -> int:
+    if not (found := _COST.fullmatch(word)):
+        help = "a cost is a bar and a whole number, as in `|7`; a comment needs a line of its own"
+        raise line.fault(place, f"`{word}` is not a cost", help)
+    if len(found[1]) > len(str(LARGEST_TOTAL)):  # Python refuses to convert very long numbers
+        raise line.fault(place, _COSTS_TOO_LARGE, _SMALLER_COSTS)
+    return int(found[1])
