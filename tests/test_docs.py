@@ -32,8 +32,8 @@ def test_page(tmp_path, program, name):
             found = list(findings(puzzlec.load(path)))
             assert found and all(finding.holds for finding in found), text
         elif language in ("sh", "python"):
-            if "cadical " in text:
-                program("cadical")
+            for solver in re.findall(r"\b(cadical|clasp|picosat) ", text):
+                program(solver)
             command = ["sh", "-ec", text] if language == "sh" else [sys.executable, "-c", text]
             result = subprocess.run(
                 command, cwd=tmp_path, env=environment, capture_output=True, text=True

@@ -26,4 +26,4 @@ def lsp(schema: bool, textmate: bool) -> None:
         raise error("the language server needs pygls", help='in the clone: pip install ".[lsp]"')
     from puzzlec.editor.server import serve
 
-    serve()
+    raise click.exceptions.Exit(serve())

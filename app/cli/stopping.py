@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ import click
 
 from puzzlec import api
 from puzzlec.backends.protocol import Backend
+from puzzlec.cli.alarm import alarm
 from puzzlec.cli.exits import DONE, INTERRUPTED, TIMED_OUT
 from puzzlec.cli.messages import say
 from puzzlec.cli.options import unused_search_options
@@ -45,21 +45,12 @@ class Clock:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        def ring(*_: object) -> NoReturn:
-            raise Timeout
-
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        alarmed = self._deadline and hasattr(signal, "setitimer")
-        if self._deadline and alarmed:
-            signal.signal(signal.SIGALRM, ring)
-            signal.setitimer(signal.ITIMER_REAL, max(0, self._deadline - monotonic()) + _GRACE)
+        seconds = max(0, self._deadline - monotonic()) + _GRACE if self._deadline else None
         try:
-            with stoppable():
+            with stoppable(), alarm(seconds):
                 yield
         finally:
             METER.clear()
-            if alarmed:
-                signal.setitimer(signal.ITIMER_REAL, 0)
 
     @contextmanager
     def all_or_nothing(self, as_json: bool) -> Iterator[None]:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import logging
+import os
+import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -36,6 +39,8 @@ class _Server(LanguageServer):
         # Two, so that a long check does not hold up hover and completion.
         self.checker, self.answerer = Worker(), Worker()
         self.checks: dict[str, asyncio.Task[None]] = {}
+        self.is_shut_down = False
+        self.exit_code = 0
 
     @property
     def encoding(self) -> str:
@@ -74,6 +79,10 @@ class _Server(LanguageServer):
     def forget(self, uri: str) -> None:
         if earlier := self.checks.pop(uri, None):
             earlier.cancel()
+
+    def stop_workers(self) -> None:
+        self.checker.stop()
+        self.answerer.stop()
 
     async def _check(self, uri: str) -> None:
         await asyncio.sleep(_PAUSE)
@@ -148,8 +157,13 @@ def _closed(params: lsp.DidCloseTextDocumentParams) -> None:
 def _shut_down(params: None) -> None:
     for uri in list(_server.checks):
         _server.forget(uri)
-    _server.checker.stop()
-    _server.answerer.stop()
+    _server.stop_workers()
+    _server.is_shut_down = True
+
+
+@_server.feature(lsp.EXIT)
+def _exit(params: None) -> None:
+    _server.exit_code = 0 if _server.is_shut_down else 1  # as the protocol asks
 
 
 @_server.feature(lsp.TEXT_DOCUMENT_COMPLETION)
@@ -195,5 +209,11 @@ async def _format(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | 
     return [] if text == source.text else [lsp.TextEdit(whole, with_line_ends_of(original, text))]
 
 
-def serve() -> None:
-    _server.start_io()
+def serve() -> int:
+    """Gives the exit code."""
+    # asyncio warns if a killed worker's end is noticed after the loop has closed.
+    logging.getLogger("asyncio").setLevel(logging.ERROR)
+    # pygls closes the stream that it writes to, so it gets its own.
+    _server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
+    _server.stop_workers()  # the editor may have gone without a shutdown
+    return _server.exit_code

@@ -10,8 +10,7 @@ import pickle
 import threading
 import zlib
 from collections.abc import Callable
-from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from time import perf_counter
 from typing import Any
 
@@ -21,12 +20,11 @@ from puzzlec.backends.cover.prepared import Prepared
 from puzzlec.backends.cover.runner import MOST_LISTED, Result, Runner
 from puzzlec.backends.cover.search import Search, Snapshot
 from puzzlec.compiler.ragged import Ragged
-from puzzlec.grammar.diagnostics import error
+from puzzlec.grammar.diagnostics import PuzzleError, error
 
 _TASK_SECONDS = 0.5
 _TASKS_A_THREAD = 2  # one waits while one runs
 _MOST_PARTS_A_TASK = 64
-_CONNECT_SECONDS = 10
 
 _on_this_thread = threading.local()
 
@@ -40,17 +38,18 @@ def _search_parts(problem: bytes, parts: bytes) -> Result:
     return crew.run([_on_this_thread.runner])
 
 
-def connect(address: str) -> Any:
+def connect(address: str) -> AbstractContextManager[Any]:
     try:
-        from distributed import Client
+        from puzzlec.backends.cover.dask_client import connected
     except ImportError:
         help = 'in the clone: pip install ".[cluster]"'
         raise error("a cluster needs the package `distributed`", None, help) from None
-    try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as fault:
-        help = "start one with: dask scheduler --host 127.0.0.1"
-        raise error(f"cannot reach a Dask scheduler at {address}: {fault}", None, help) from None
+    return connected(address)
+
+
+def _lost_scheduler() -> PuzzleError:
+    help = "start it again, and repeat the command; --checkpoint keeps finished work"
+    return error("the connection to the Dask scheduler was lost", None, help)
 
 
 class ClusterSearch(Search):
@@ -74,17 +73,23 @@ class ClusterSearch(Search):
         self._had_workers = True
 
     def _search_until(self, deadline: float) -> Ragged:
-        from distributed import KilledWorker, wait
+        from distributed import wait
+
+        from puzzlec.backends.cover.dask_client import FAULTS
 
         try:
             while not self.finished:
+                if self._client.is_cut_off():  # reconnecting would not bring our tasks back
+                    raise _lost_scheduler()
                 self._submit()
                 with suppress(TimeoutError), self._client.as_current():
                     seconds = max(deadline - perf_counter(), 0.001)
                     wait(list(self._under_way), seconds, return_when="FIRST_COMPLETED")
                 if len(covers := self._collect()) or perf_counter() >= deadline:
                     return covers
-        except (OSError, RuntimeError, ImportError, CancelledError, KilledWorker) as fault:
+        except FAULTS as fault:
+            if self._client.is_cut_off(fault):
+                raise _lost_scheduler() from None
             help = "every worker needs this release of puzzlec; --checkpoint keeps finished work"
             raise error(f"the cluster failed: {fault!r}", None, help) from None
         return Ragged.of([])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +11,7 @@ import numpy as np
 
 from puzzlec.backends.cnf.dimacs import CnfFile
 from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task, WrongAnswer
+from puzzlec.backends.sat.process_tree import ProcessTree
 from puzzlec.compiler.model import NO_ORIGIN, TRUE, Counts
 from puzzlec.compiler.passes import simplified
 from puzzlec.compiler.passes.tidying import tidy
@@ -21,16 +21,25 @@ from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error
 from puzzlec.grammar.files import read_source
 
 
+def command_words(command: str) -> list[str]:
+    """Quotes keep a word together. Backslashes stay, since paths on Windows have them."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+    try:
+        words = list(lexer)
+    except ValueError:
+        help = "close it; a path with ' in it goes in double quotes"
+        raise error("the solver's command has an open quote", None, help) from None
+    if not words:
+        raise error("the solver's command is empty", None, 'name one, as in --solver "cadical -q"')
+    return words
+
+
 class OutsideSolver(Backend):
     """The CNF's name goes in place of `{in}`, or last. `{out}` names a file for the answer."""
 
     def __init__(self, command: str) -> None:
-        try:
-            self.words = shlex.split(command)
-        except ValueError as fault:
-            raise error(f"cannot read the solver's command: {fault}") from None
-        if not self.words:
-            raise error("the solver's command is empty")
+        self.words = command_words(command)
         if "{in}" not in self.words:
             self.words += ["{in}", "{out}"] if Path(self.words[0]).stem == "minisat" else ["{in}"]
 
@@ -43,30 +52,29 @@ class _OutsideRun:
         self.words, self.goal, self.model = words, task.goal, task.model
         self.finished = False
         self.total = 0
-        self._folder = TemporaryDirectory(prefix="puzzlec-")
+        self._folder = TemporaryDirectory(prefix="puzzlec-", ignore_cleanup_errors=True)
         self._files = {name: Path(self._folder.name, name[1:-1]) for name in ("{out}", "{log}")}
         self._files["{in}"] = Path(self._folder.name, "puzzle.cnf")
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: ProcessTree | None = None
 
-    def _launch(self) -> subprocess.Popen[bytes]:
+    def _launch(self) -> ProcessTree:
         self._cnf = CnfFile(self.model, Options())
         self._files["{in}"].write_bytes(b"".join(self._cnf.chunks()))
         command = [str(self._files.get(word, word)) for word in self.words]
         with self._files["{out}"].open("wb") as out, self._files["{log}"].open("wb") as log:
             printed = log if "{out}" in self.words else out
             try:
-                return subprocess.Popen(
-                    command, stdin=subprocess.DEVNULL, stdout=printed, stderr=log
-                )
+                return ProcessTree(command, stdout=printed, stderr=log)
             except OSError as fault:
-                raise error(f"cannot run the solver `{self.words[0]}`: {fault.strerror}") from None
+                message = f"cannot run the solver `{self.words[0]}`: {fault.strerror}"
+                help = "give its name or path, in quotes if that has a space"
+                raise error(message, None, help) from None
 
     def advance(self, seconds: float) -> Ragged:
         self._process = self._process or self._launch()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
-        if (code := self._process.returncode) is None:
+        if (code := self._process.wait(seconds)) is None:
             return NOTHING
+        self._process.end()  # a wrapper may leave helpers behind
         self._process = None
         answer = None
         with suppress(PuzzleError):
@@ -93,6 +101,5 @@ class _OutsideRun:
 
     def close(self) -> None:
         if self._process:
-            self._process.kill()
-            self._process.wait()
+            self._process.end()
         self._folder.cleanup()
