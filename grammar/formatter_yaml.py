@@ -10,6 +10,7 @@ import yaml
 
 from puzzlec.grammar.formatter_language import comments_between
 from puzzlec.grammar.source import Source, Span
+from puzzlec.grammar.yaml_surrogates import masked
 
 _STEP = 2
 _FLOW_STARTS = (yaml.FlowMappingStartToken, yaml.FlowSequenceStartToken)
@@ -20,7 +21,7 @@ def yaml_comments(source: Source) -> list[Span]:
     """YAML's own comments, without those of the language inside its strings."""
     taken = []
     token: Any
-    for token in yaml.scan(source.text, yaml.CBaseLoader):
+    for token in yaml.scan(masked(source.text), yaml.CBaseLoader):
         start, end = token.start_mark.index, token.end_mark.index
         if _is_block(token):  # its first line may end in a comment
             start += len(source.text[start:end].partition("\n")[0])
@@ -30,7 +31,7 @@ def yaml_comments(source: Source) -> list[Span]:
 
 def yaml_layout(source: Source) -> str:
     layout = _Layout(source.text)
-    for token in yaml.scan(source.text, yaml.CBaseLoader):
+    for token in yaml.scan(masked(source.text), yaml.CBaseLoader):
         layout.add(token)
     return "\n".join(layout.lines).lstrip("\n")
 

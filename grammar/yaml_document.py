@@ -9,6 +9,7 @@ import yaml
 from puzzlec.grammar import limits
 from puzzlec.grammar.diagnostics import PuzzleError, error
 from puzzlec.grammar.source import Source, Span
+from puzzlec.grammar.yaml_surrogates import masked, restore
 
 QUOTE_FIX = "put the whole value in single quotes"
 PICTURE_FIX = "write a picture after `|`, on indented lines, with `.` for each gap"
@@ -31,8 +32,11 @@ _PLAINER = {
 
 def compose(source: Source) -> yaml.Node:
     try:
-        _check_events(source)
-        root: yaml.Node | None = yaml.compose(source.text, yaml.CBaseLoader)
+        text = masked(source.text)
+        _check_events(text, source)
+        root: yaml.Node | None = yaml.compose(text, yaml.CBaseLoader)
+        if root and text != source.text:
+            restore(root, source.text)
     except yaml.MarkedYAMLError as fault:
         raise _in_plain_words(fault, source) from None
     except (yaml.YAMLError, UnicodeError):
@@ -67,7 +71,7 @@ def cut_at_comma(node: yaml.Node, source: Source) -> PuzzleError:
     )
 
 
-def _check_events(source: Source) -> None:
+def _check_events(text: str, source: Source) -> None:
     """Measures the document with aliases expanded, before anything recurses into it."""
     most_values, most_text = limits.YAML_NODES.value, limits.SPEC_SIZE.value
     deepest = limits.NESTING.value
@@ -75,7 +79,7 @@ def _check_events(source: Source) -> None:
     anchored: dict[str, tuple[int, int, int]] = {}  # values, text and height under each anchor
     opened: list[tuple[str | None, int, int]] = []  # anchor, and the totals when it opened
     heights = [0]  # of the tallest child so far, for the document and each open collection
-    for event in yaml.parse(source.text, yaml.CBaseLoader):
+    for event in yaml.parse(text, yaml.CBaseLoader):
         assert event.start_mark and event.end_mark
         span = Span(source, event.start_mark.index, event.end_mark.index)
         if getattr(event, "tag", None):

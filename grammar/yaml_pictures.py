@@ -12,6 +12,7 @@ from puzzlec.grammar.source import Source, Span
 from puzzlec.grammar.yaml_document import PICTURE_FIX, is_plain, span_of
 
 _COMMENT = re.compile(r"#.*")
+_NUMBERS = re.compile(r"[0-9][0-9, ]*")
 _PROSE = re.compile(r"[^\W\d_]{2}")
 _BLANK_OR_COMMENT = re.compile(r"[ \t]*(#.*)?(?:\n|\Z)")
 _ROW_FIX = "put each row in quotes"
@@ -22,7 +23,7 @@ def is_picture(node: yaml.ScalarNode) -> bool:
     """Text kept in lines is a picture unless it has brackets or quotes, which only code has."""
     if node.style == "|" or (node.style == '"' and "\n" in node.value.strip()):
         return not re.search(r"""[(\["']""", node.value)
-    return bool(node.value.strip()) and not node.value.strip("#*. \t\n")
+    return bool(node.value.strip()) and not node.value.strip("#*./■□ \t\n")
 
 
 def picture_from_scalar(node: yaml.ScalarNode, source: Source) -> syntax.Text:
@@ -40,6 +41,9 @@ def picture_from_rows(rows: yaml.SequenceNode, source: Source) -> syntax.Text:
         span = span_of(row, source)
         if not isinstance(row, yaml.ScalarNode) or "\n" in span.text:
             raise error("a row of a picture must be one line of text", span, _ROW_FIX)
+        if is_plain(row) and _NUMBERS.fullmatch(row.value):
+            fix = "write a size as `6x10`, cells as `[(0, 1), (1, 1)]`, or rows in quotes"
+            raise error("these numbers could be a size, a cell or a picture's rows", span, fix)
         comment = re.compile(r"[ \t]*(#.*)").match(source.text, span.end)
         if is_plain(row) and comment:
             raise _lost(source, comment.span(1), _ROW_FIX)

@@ -9,14 +9,18 @@ import yaml
 from puzzlec.grammar.diagnostics import error
 from puzzlec.grammar.source import Source, Span
 from puzzlec.grammar.tokens import Locate
+from puzzlec.grammar.yaml_surrogates import PAIR
 
 _ANCHOR = re.compile(r"(?:&[\w-]+(?:\s|#.*)*)?")
 _VISIBLE = re.compile(r"\S")
 _WRITTEN_CHARACTER = {
-    '"': re.compile(r"\\(?:x(\w{2})|u(\w{4})|U(\w{8})|[\s\S])|\S"),
+    '"': re.compile(PAIR + r"|\\(?:x(\w{2})|u(\w{4})|U(\w{8})|[\s\S])|\S"),
     "'": re.compile(r"''|\S"),
 }
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*+"?|(?<![\w'])'(?:[^'\\]|\\.)*+'?""")
+_BRACKET_OR_DASH = re.compile(
+    _STRING.pattern + r"|#.*|(?P<opens>[(\[])|(?P<closes>[)\]])|(?m:^)[ \t]*(?P<dash>-)\s"
+)
 
 
 def code_of(node: yaml.Node, source: Source) -> tuple[str, Locate]:
@@ -44,6 +48,24 @@ def code_of(node: yaml.Node, source: Source) -> tuple[str, Locate]:
         return Span(source, places[first][0], places[last - 1][1])
 
     return text, locate
+
+
+def refuse_swallowed_item(node: yaml.Node, source: Source) -> None:
+    """A `- ` that is indented too far starts no item: it becomes a minus in the one before."""
+    if not isinstance(node, yaml.ScalarNode) or node.style in ("'", '"'):
+        return
+    depth = 0
+    for found in _BRACKET_OR_DASH.finditer(source.text, *_content(node, source)):
+        if found["opens"]:
+            depth += 1
+        elif found["closes"]:
+            depth -= 1
+        elif found["dash"] and depth <= 0:
+            raise error(
+                "YAML takes this `-` for a minus, not for a new item",
+                Span(source, *found.span("dash")),
+                "line it up with the other items; to subtract, end the line before with the `-`",
+            )
 
 
 def _content(node: yaml.ScalarNode, source: Source) -> tuple[int, int]:

@@ -22,7 +22,7 @@ from puzzlec.grammar.yaml_document import (
     span_of,
 )
 from puzzlec.grammar.yaml_pictures import is_picture, picture_from_rows, picture_from_scalar
-from puzzlec.grammar.yaml_strings import code_of
+from puzzlec.grammar.yaml_strings import code_of, refuse_swallowed_item
 
 _ENDS_IN_LIST = re.compile(r"\b(?:except|near|adjacent)(?: only)?(?: to)? \S+$")
 _STARTS_WITH_NAME = re.compile(r"[\w']+(?:$| (?:copies|free|one-sided|fixed|with)\b)")
@@ -39,6 +39,7 @@ class ValueReader:
         return expression_from(*code_of(node, self.source))
 
     def piece_set(self, node: yaml.Node) -> syntax.PieceSet:
+        refuse_swallowed_item(node, self.source)
         return piece_set_from(*code_of(node, self.source))
 
     def value(self, node: yaml.Node) -> syntax.Expression:
@@ -54,6 +55,7 @@ class ValueReader:
             written = yaml.ScalarNode("", "", node.start_mark, node.end_mark)
             written.value = re.sub(r"^&[\w-]+\s*", "", self.span(node).text)
             return self.expression(written)
+        self._refuse_swallowed_items(node)
         return syntax.List(self.span(node), tuple(map(self.value, node.value)))
 
     def shape(self, node: yaml.Node) -> syntax.Expression:
@@ -71,6 +73,7 @@ class ValueReader:
         """As a value, except that `["red", "green"]` holds strings, as it does in the language."""
         if not isinstance(node, yaml.SequenceNode) or any(map(is_cut_at_comma, node.value)):
             return self.value(node)
+        self._refuse_swallowed_items(node)
         return syntax.List(self.span(node), tuple(map(self._domain_item, node.value)))
 
     def items(self, node: yaml.Node) -> list[yaml.Node]:
@@ -107,6 +110,7 @@ class ValueReader:
 
     def statements(self, node: yaml.Node) -> tuple[syntax.Statement, ...]:
         if isinstance(node, yaml.ScalarNode):
+            refuse_swallowed_item(node, self.source)
             found = statements_from(*code_of(node, self.source))
             if not found:
                 raise error("expected a statement, but there is nothing here", self.span(node))
@@ -131,6 +135,10 @@ class ValueReader:
         if len(statements) == 1 and not isinstance(node, yaml.SequenceNode):
             return statements[0]
         return syntax.Block(self.span(node), statements)
+
+    def _refuse_swallowed_items(self, node: yaml.SequenceNode) -> None:
+        for item in filter(is_plain, node.value):
+            refuse_swallowed_item(item, self.source)
 
     def _domain_item(self, node: yaml.Node) -> syntax.Expression:
         is_quoted = isinstance(node, yaml.ScalarNode) and not is_plain(node)
