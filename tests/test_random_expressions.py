@@ -41,6 +41,11 @@ def false_if_undefined(test):
     return guarded
 
 
+def flag(values, index):
+    """An item of `[p, a < c, true]`."""
+    return {0: values["p"], 1: values["a"] < values["c"], 2: True}[index]
+
+
 class Expressions:
     """Each is a text and a function of the variables' values."""
 
@@ -82,6 +87,9 @@ class Expressions:
                 (f"max({x}, {y})", lambda v: max(f(v), g(v))),
                 (f"sum([{x}, {y}, {z}])", lambda v: f(v) + g(v) + h(v)),
                 (f"({x} if {rule} else {y})", lambda v: f(v) if holds(v) else g(v)),
+                (f"[p, a < c, true][0 * c + {x}]", lambda v: flag(v, f(v))),
+                (f"count([p, [p, a < c, true][0 * c + {x}]])", lambda v: v["p"] + flag(v, f(v))),
+                (f"sum([[b, c], [1]][0 * c + {x}])", lambda v: {0: v["b"] + v["c"], 1: 1}[f(v)]),
                 (f"count([{rule}, p, a < c])", lambda v: holds(v) + v["p"] + (v["a"] < v["c"])),
                 (
                     f"[b, 5, c][a + 0 * c + {x}]",
@@ -116,7 +124,18 @@ class Expressions:
                 (f"(({x}, {y}) in {pairs})", lambda v: (f(v), g(v)) in pairs),
                 (f"(({x}, c, s) in {triples})", lambda v: (f(v), v["c"], v["s"]) in triples),
                 (f"all_different({x}, {y}, {z})", lambda v: len({f(v), g(v), h(v)}) == 3),
-                ('(s != "green")', lambda v: v["s"] != "green"),
+                ('(s != "red")', lambda v: v["s"] != "red"),
+                (f"([p, a < c, true][0 * c + {x}] or false)", lambda v: flag(v, f(v))),
+                (
+                    f"([p, a < c, true][0 * c + {x}] {sign} p)",
+                    lambda v: COMPARISONS[sign](flag(v, f(v)), v["p"]),
+                ),
+                (
+                    f"([[p], [false, p]][c][0 * c + {x}] == p)",
+                    lambda v: (
+                        {(0, 0): v["p"], (1, 0): False, (1, 1): v["p"]}[v["c"], f(v)] == v["p"]
+                    ),
+                ),
                 ("p", lambda v: v["p"]),
             ]
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from textwrap import indent
 
-from puzzlec.compiler.geometry.pictures import picture_rows
+from puzzlec.compiler.geometry.picture_text import picture_lines
 from puzzlec.grammar import syntax
 from puzzlec.grammar.formatter_language import INDENT
 from puzzlec.grammar.traversal import rewritten
@@ -23,7 +23,7 @@ def drawing(shape: syntax.Expression) -> str | None:
     """The rows at the margin, if the shape is a picture written in lines."""
     if not isinstance(shape, syntax.Text) or "\n" not in shape.value:
         return None
-    return "".join(f"{row}\n" for _, row in picture_rows(shape.value))
+    return "".join(f"{row.text}\n" for row in picture_lines(shape.value))
 
 
 def redrawn(statement: syntax.Statement) -> syntax.Statement:

@@ -11,9 +11,13 @@ import numpy as np
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
 from puzzlec.compiler.evaluation.clues import marks
+from puzzlec.compiler.evaluation.graph_files import GRAPH_FORM
 from puzzlec.compiler.evaluation.values import (
+    Array,
+    Choices,
     Fault,
     Guarded,
+    Lookup,
     PieceName,
     PieceSet,
     PlacedCopies,
@@ -23,9 +27,9 @@ from puzzlec.compiler.evaluation.values import (
     as_number,
     as_rule,
     as_scalar,
+    as_text,
     expected,
     is_collection,
-    written,
 )
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.geometry.board import pack
@@ -54,7 +58,35 @@ def _items(world: World, arguments: Sequence[Value]) -> Sequence[Value]:
 
 
 def _over_items(function: Callable[[Sequence[Value]], Value]) -> Function:
-    return Function(1, MANY, lambda world, *arguments: function(_items(world, arguments)))
+    def run(world: World, *arguments: Value) -> Value:
+        if len(arguments) == 1 and _may_be_missing(arguments[0]):
+            return _of_chosen(partial(run, world), arguments[0])
+        return function(_items(world, arguments))
+
+    return Function(1, MANY, run)
+
+
+def _may_be_missing(value: Value) -> bool:
+    return isinstance(value, Choices) and logic.may_miss(value.index, value.cases)
+
+
+def _of_chosen(function: Callable[[Value], Value], lists: Choices) -> Value:
+    """A list whose index is out of range has no sum or length, not even 0."""
+    return logic.select(lists.index, {key: function(own) for key, own in lists.cases.items()})
+
+
+def _all_different(world: World, *arguments: Value) -> Value:
+    """Given several lists, it could mean that the lists differ or that their items do."""
+    if len(arguments) > 1:
+        is_unclear = any(map(is_collection, arguments))
+    else:
+        items = arguments[0] if isinstance(arguments[0], list | tuple) else []
+        arrays = [item for item in items if isinstance(item, Array)]
+        is_unclear = any(world.declared[array.name] is array for array in arrays)
+    if is_unclear:
+        help = "for all their items write `all_different(a + b)`; to compare them whole, `a != b`"
+        raise Fault("`all_different` of several arrays or lists has two meanings", help)
+    return _over_items(logic.all_different).run(world, *arguments)
 
 
 def _all(items: Sequence[Value]) -> t.Operand:
@@ -73,9 +105,13 @@ def _any(items: Sequence[Value]) -> t.Operand:
 
 def _count(items: Sequence[Value]) -> t.Operand:
     pairs = map(logic.unguarded, items)
-    return arithmetic.total(
-        Guarded(guard, True if isinstance(rule, t.Copy) else as_rule(rule)) for guard, rule in pairs
-    )
+    return arithmetic.total(Guarded(guard, _counted(item)) for guard, item in pairs)
+
+
+def _counted(item: Value) -> t.Operand:
+    if isinstance(item, t.Copy):
+        return True
+    return item.number if isinstance(item, Lookup) else as_rule(item)
 
 
 def _extreme(function: arithmetic.Function, items: Sequence[Value]) -> t.Operand:
@@ -84,7 +120,9 @@ def _extreme(function: arithmetic.Function, items: Sequence[Value]) -> t.Operand
     return arithmetic.applied(function, as_list(items))
 
 
-def _len(world: World, value: Value) -> t.Operand:
+def _len(world: World, value: Value) -> Value:
+    if _may_be_missing(value):
+        return _of_chosen(partial(_len, world), value)
     if isinstance(value, t.Copy):
         return t.Size(value)
     if isinstance(value, range):
@@ -117,7 +155,8 @@ def _ensure(world: World, condition: Value, message: Value) -> bool:
 
 def _graph_part(part: int, world: World, graph: Value) -> Value:
     if not isinstance(graph, tuple) or len(graph) != 2:
-        raise expected("a graph, which is a pair (vertices, edges)", graph)
+        help = GRAPH_FORM if isinstance(graph, str) else None
+        raise expected("a graph, which is a pair (vertices, edges)", graph, help)
     return graph[part]
 
 
@@ -218,7 +257,7 @@ def _figure(name: str, least: int, most: int) -> Function:
 FUNCTIONS = {
     "abs": Function(1, 1, lambda world, value: arithmetic.applied("abs", [value])),
     "all": _over_items(_all),
-    "all_different": _over_items(logic.all_different),
+    "all_different": Function(1, MANY, _all_different),
     "any": _over_items(_any),
     "around": _of_cell(partial(_neighbours, True)),
     "aztec": _figure("aztec", 1, 1),
@@ -241,7 +280,7 @@ FUNCTIONS = {
     ),
     "polyforms": Function(1, 1, _polyforms),
     "shape": Function(1, 1, World.shape),
-    "str": Function(1, 1, lambda world, value: value if isinstance(value, str) else written(value)),
+    "str": Function(1, 1, lambda world, value: as_text(value)),
     "sum": _over_items(arithmetic.total),
     "triangle": _figure("triangle", 1, 1),
     "unique": _over_items(lambda items: list({as_scalar(item): item for item in items}.values())),

@@ -1,101 +1,46 @@
-"""Pictures of clues: `digit matches PICTURE` and `marks(PICTURE)`."""
+"""`marks(PICTURE)`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from puzzlec.compiler import terms as t
-from puzzlec.compiler.evaluation.logic import conjunction
-from puzzlec.compiler.evaluation.values import Array, Fault, Value, as_list, expected
-from puzzlec.compiler.evaluation.world import check_opening_line, picture_error
-from puzzlec.compiler.geometry.pictures import PictureError, picture_rows
-
-_OPEN = (".", "_", "?")
-_NUMBER = re.compile("-?[0-9]{1,18}")
-_RULER = re.compile(r"[-+|=\s]*")
-
-Row = dict[int, t.Variable]  # by column
-
-
-def matches(target: Value, text: Value) -> t.Operand:
-    if not isinstance(text, str):
-        raise expected("a picture of clues", text)
-    try:
-        check_opening_line(text)
-        return conjunction(_clues(_variable_rows(target), text))
-    except PictureError as fault:
-        raise picture_error(text, fault) from None
+from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
+from puzzlec.compiler.evaluation.values import NUMERAL, Value, expected
+from puzzlec.compiler.geometry.picture_text import PictureError, Row, is_sheet, read_rows
 
 
 def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:
-    """Every mark of a rectangular picture with its cell. Marks are words if any row has a space."""
+    """Every mark of a rectangular picture with its cell."""
     if not isinstance(text, str):
         raise expected("a picture", text)
-    try:
-        check_opening_line(text)
-        lines = [(number, line.split()) for number, line in picture_rows(text) if line]
-        if all(len(words) == 1 for _, words in lines):
-            lines = [(number, list(words[0])) for number, words in lines]
-        for number, words in lines:
-            if len(words) != len(lines[0][1]):
-                raise PictureError(f"this row should have {len(lines[0][1])} marks", number)
-    except PictureError as fault:
-        raise picture_error(text, fault) from None
+    with reading_picture(text):
+        rows = read_rows(text, is_sheet_file=is_sheet_file(text))
+        rows = [row for row in rows if not row.is_blank]
+        grid = _fields(rows) if is_sheet(rows) else _words_or_characters(rows)
+        for row, own in zip(rows, grid):
+            if len(own) != len(grid[0]):
+                message = f"this row has {len(own)} marks, but the first has {len(grid[0])}"
+                help = "give each cell a mark, such as `.`, and leave out any title or frame"
+                raise PictureError(message, row.line, help)
     return [
-        ((row, column), int(word) if _NUMBER.fullmatch(word) else word)
-        for row, (_, words) in enumerate(lines)
-        for column, word in enumerate(words)
+        ((row, column), int(mark) if NUMERAL.fullmatch(mark) else mark)
+        for row, own in enumerate(grid)
+        for column, mark in enumerate(own)
     ]
 
 
-def _variable_rows(target: Value) -> list[Row]:
-    keyed = target.elements if isinstance(target, Array) else {}
-    variables = as_list(target)
-    if not variables or not all(isinstance(variable, t.Variable) for variable in variables):
-        raise Fault("only an array or a list of variables can match a picture")
-    if not keyed or not all(key and isinstance(key[-1], int) for key in keyed):
-        return [dict(enumerate(variables))]
-    rows: dict[tuple[t.Scalar, ...], Row] = {}
-    columns = {key: column for key in keyed if isinstance(column := key[-1], int)}
-    first = min(columns.values())
-    for key, variable in keyed.items():
-        rows.setdefault(key[:-1], {})[columns[key] - first] = variable
-    return list(rows.values())
+def _fields(rows: Sequence[Row]) -> list[list[str]]:
+    for row in rows:
+        if several := next((field for field in row.fields if re.search(r"[\s,]", field)), None):
+            help = "put one mark in each field, and each row on its own line"
+            raise PictureError(f"{several[:40]!r} is more than one mark", row.line, help)
+    return [[field or "." for field in row.fields] for row in rows]
 
 
-def _clues(rows: list[Row], text: str) -> Iterator[t.Operand]:
-    lines = [(number, line) for number, line in picture_rows(text) if not _RULER.fullmatch(line)]
-    if len(lines) == 1 or len(rows) == 1:  # all on one line, or one list drawn on several
-        rows = [dict(enumerate(variable for row in rows for variable in row.values()))]
-        lines = [(lines[0][0] if lines else 0, " ".join(line for _, line in lines))]
-    if len(lines) != len(rows):
-        raise Fault(f"the picture has {len(lines)} rows, but the array has {len(rows)}")
-    width = 1 + max(max(row) for row in rows)
-    for row, (number, line) in zip(rows, lines):
-        for variable, mark in _paired(row, width, line, number):
-            if mark not in _OPEN:
-                yield t.Compare("==", variable, _value(variable, mark, number))
-
-
-def _paired(row: Row, width: int, line: str, number: int) -> list[tuple[t.Variable, str]]:
-    """Marks are words if there is one for each cell, and otherwise single characters."""
-    words = re.findall(r"[^\s|,]+", line)
-    for marks in (words, list("".join(words))):
-        if len(marks) == len(row):
-            return list(zip(row.values(), marks))
-        if max(row) < len(marks) <= width and all(
-            mark in (*_OPEN, "#") for column, mark in enumerate(marks) if column not in row
-        ):
-            return [(variable, marks[column]) for column, variable in row.items()]
-    raise PictureError(f"this row should have one mark for each of its {len(row)} cells", number)
-
-
-def _value(variable: t.Variable, mark: str, number: int) -> t.Scalar:
-    if variable.kind == "text" and mark in variable.domain:
-        return mark
-    if variable.kind in ("text", "cell") or not _NUMBER.fullmatch(mark):
-        raise PictureError(f"{mark!r} is not a value of {variable.name}, nor `.`", number)
-    if int(mark) == 0 and 0 not in variable.domain:
-        raise PictureError(f"{variable.name} cannot be 0: write `.` for an open cell", number)
-    return int(mark)
+def _words_or_characters(rows: Sequence[Row]) -> list[list[str]]:
+    """Marks are words if any row has a space."""
+    words = [row.text.split() for row in rows]
+    if all(len(own) == 1 for own in words):
+        return [list(own[0]) for own in words]
+    return words

@@ -148,6 +148,8 @@ class Declarations:
         if axes and array not in self.spans:  # an array over nothing still exists
             self.spans[array] = node.name.span
             self.world.declared[array] = Array(array, {})
+        if kind == "text":
+            self.world.string_values.setdefault(array, {}).update(dict.fromkeys(map(str, domain)))
         for index in product(*axes):
             variable = t.Variable(array, index, element_name(array, index), domain, kind)
             self._declare(array, index, variable, node.name.span)

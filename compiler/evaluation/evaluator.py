@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, builtins, logic, operators, piece_rules
+from puzzlec.compiler.evaluation.cell_lists import absent_cells, possible_matrix
 from puzzlec.compiler.evaluation.data_files import load
+from puzzlec.compiler.evaluation.misspellings import check_strings
 from puzzlec.compiler.evaluation.program import Definition, Program
 from puzzlec.compiler.evaluation.values import (
     ALWAYS,
@@ -25,8 +27,10 @@ from puzzlec.compiler.evaluation.values import (
     as_list,
     as_rule,
     expected,
+    is_cell,
 )
 from puzzlec.compiler.evaluation.world import World
+from puzzlec.compiler.geometry.shapes import Shape
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import PuzzleError, error, placed_at, suggestion
 from puzzlec.grammar.keywords import STATEMENT_WORDS
@@ -80,7 +84,7 @@ class Evaluator:
             syntax.Name: self._name,
             syntax.Box: lambda node, scope: world.figure("box", *node.sides),
             syntax.Tuple: lambda node, scope: tuple(self._items(node.items, scope)),
-            syntax.List: lambda node, scope: self._items(node.items, scope),
+            syntax.List: self._list,
             syntax.Generator: self._generator,
             syntax.Call: self._call,
             syntax.Index: lambda node, scope: operators.indexed(
@@ -123,6 +127,12 @@ class Evaluator:
     def _items(self, nodes: Sequence[syntax.Expression], scope: Scope) -> list[Value]:
         items = [self.value(node, scope) for node in nodes]
         self.world.spend_on_nested(items)
+        return items
+
+    def _list(self, node: syntax.List, scope: Scope) -> list[Value]:
+        items = self._items(node.items, scope)
+        if all(map(_is_yaml_cell, node.items)):
+            self.world.warnings += possible_matrix(items, node.span)
         return items
 
     def _name(self, node: syntax.Name, scope: Scope) -> Value:
@@ -193,11 +203,26 @@ class Evaluator:
             return logic.disjunction([logic.negation(premise), conclusion])
         result = self.value(node.operands[0], scope)
         for sign, operand in zip(node.operators, node.operands[1:]):
-            result = operators.operate(self.world, sign, result, self.value(operand, scope))
+            left, right = result, self.value(operand, scope)
+            result = operators.operate(self.world, sign, left, right)
+            # In the loops of rules, cells are often subtracted in case they are there.
+            if sign == "-" and (not scope or self.world.region is None):
+                self._check_subtraction(left, right, result, operand.span)
         return result
+
+    def _check_subtraction(self, left: Value, right: Value, result: Value, span: Span) -> None:
+        if isinstance(result, Shape):
+            whole, taken = self.world.shape(left).cells, self.world.shape(right).cells
+        elif isinstance(result, list) and all(map(is_cell, [*as_items(left), *as_items(right)])):
+            whole, taken = frozenset(as_items(left)), frozenset(as_items(right))
+        else:
+            return
+        self.world.warnings += absent_cells(whole, taken, isinstance(right, list), span)
 
     def _comparison(self, node: syntax.Comparison, scope: Scope) -> Value:
         values = self._values(node.operands, scope)
+        for sign, left, right in zip(node.operators, values, values[1:]):
+            check_strings(self.world, sign, left, right, node.span)
         if len(values) == 2:
             return operators.compare(node.operators[0], *values)
         return logic.conjunction(map(operators.compare, node.operators, values, values[1:]))
@@ -282,7 +307,9 @@ class Evaluator:
         if name == "load" and name not in scope and not self.program.definition(node.function):
             check_arity(node, 1, 1)
             return self.read(
-                node.arguments[0], scope, lambda path: _load(path, node.span, self.program)
+                node.arguments[0],
+                scope,
+                lambda path: _load(path, node.span, self.program, self.world),
             )
         function = self.value(node.function, scope)
         if not isinstance(function, syntax.Macro | builtins.Function):
@@ -357,16 +384,21 @@ def check_arity(call: syntax.Call, least: int, most: int) -> None:
         raise error(f"`{call.function.name}` takes {wanted}, not {len(call.arguments)}", call.span)
 
 
+def _is_yaml_cell(node: syntax.Expression) -> bool:
+    """As in `[0, 1]`, where the language has round brackets."""
+    return isinstance(node, syntax.Tuple) and node.span.text.startswith(("[", "-"))
+
+
 def _is_range(node: syntax.Expression) -> bool:
     return isinstance(node, syntax.Operation) and node.operators == ("..",)
 
 
-def _load(path: Value, span: Span, program: Program) -> Value:
+def _load(path: Value, span: Span, program: Program, world: World) -> Value:
     if not isinstance(path, str):
         raise expected("a file name", path)
     wanted_at = path.span if isinstance(path, Written) else span
     program.access.checked_path(path, wanted_at)
-    value, source = load(path, wanted_at)
+    value, source = load(path, wanted_at, world.warnings)
     program.sources.append(source)
     return value
 

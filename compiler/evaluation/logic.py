@@ -10,17 +10,20 @@ from typing import Literal
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.values import (
     ALWAYS,
+    NUMERAL,
     Array,
     Choices,
     Fault,
     Guard,
     Guarded,
+    Lookup,
     PieceName,
     Value,
     as_items,
     as_list,
     as_operand,
     as_quantity,
+    as_rule,
     as_scalar,
     described,
     is_cell,
@@ -85,6 +88,8 @@ def select(index: t.Operand, cases: Mapping[t.Scalar, Value]) -> Value:
     """The case that the index names."""
     if not isinstance(index, t.Term):
         return cases[index]
+    if isinstance(index, Lookup):
+        index = index.number
     if not cases:
         raise Fault("this index can never be in range")
     if all(isinstance(case, tuple) and not is_cell(case) for case in cases.values()):
@@ -94,10 +99,26 @@ def select(index: t.Operand, cases: Mapping[t.Scalar, Value]) -> Value:
     if all(isinstance(case, list | range | Shape | Array) for case in cases.values()):
         return Choices(index, cases)
     operands = {key: as_operand(case) for key, case in cases.items()}
+    if all(_is_rule(case) for case in cases.values()):
+        rule = t.Select(index, {key: as_rule(case) for key, case in cases.items()}, "bool")
+        if may_miss(index, cases) or any(isinstance(case, Lookup) for case in cases.values()):
+            return Lookup(rule, t.Select(index, operands, "number"))
+        return rule
     kinds = {t.kind_of(operand) for operand in operands.values()}
     if len(kinds) > 1 and kinds != {"bool", "number"}:
         raise Fault("the alternatives here are values of different kinds")
     return t.Select(index, operands, kinds.pop() if len(kinds) == 1 else "number")
+
+
+def _is_rule(value: Value) -> bool:
+    return isinstance(value, bool) or (isinstance(value, t.Term) and value.kind == "bool")
+
+
+def may_miss(index: t.Term, cases: Mapping[t.Scalar, Value]) -> bool:
+    """False only if the index surely names one of the cases."""
+    if isinstance(index, t.Variable):
+        return any(value not in cases for value in index.domain)
+    return index.kind != "bool" or False not in cases or True not in cases
 
 
 def possible_values(term: t.Term) -> Sequence[t.Scalar]:
@@ -143,9 +164,18 @@ def equality(left: Value, right: Value, equal: bool = True) -> t.Operand:
         return junction(equal, (equality(a, b, equal) for a, b in zip(lefts, rights)))
     a, b = as_operand(left), as_operand(right)
     if not isinstance(a, t.Term):
+        _refuse_quoted_number(a, b)
         return (a == b) == equal
     _check_alike([a, b])
     return t.Compare("==" if equal else "!=", a, b)
+
+
+def _refuse_quoted_number(a: t.Operand, b: t.Operand) -> None:
+    """A picture's digits are numbers. Other strings may stand among numbers, as "?" does."""
+    number, text = (b, a) if isinstance(a, str) else (a, b)
+    if type(number) is int and isinstance(text, str) and NUMERAL.fullmatch(text):
+        help = f"write {int(text)} without quotes; the digits of `marks` are numbers"
+        raise Fault(f"a number never equals the string {written(text)}", help)
 
 
 def ordering(sign: Literal["<", "<="], left: Value, right: Value) -> t.Operand:
@@ -160,8 +190,7 @@ def ordering(sign: Literal["<", "<="], left: Value, right: Value) -> t.Operand:
 def membership(subject: Value, collection: Value) -> t.Operand:
     if isinstance(collection, Choices):
         cases = {key: membership(subject, case) for key, case in collection.cases.items()}
-        rule: t.Operand = select(collection.index, cases)
-        return rule
+        return as_rule(select(collection.index, cases))
     if isinstance(subject, t.Copy) and not isinstance(collection, Array):
         items = as_items(collection)
         if all(isinstance(item, PieceName) for item in items):

@@ -8,7 +8,7 @@ from math import prod
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
-from puzzlec.compiler.evaluation.clues import matches
+from puzzlec.compiler.evaluation.givens import matches
 from puzzlec.compiler.evaluation.values import (
     Array,
     Choices,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import logic
-from puzzlec.compiler.evaluation.values import Fault, Guard, Value, as_number, is_cell
+from puzzlec.compiler.evaluation.values import Fault, Guard, Value, as_number, as_rule, is_cell
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.grammar import syntax
 from puzzlec.grammar.diagnostics import error, suggestion, warning
@@ -74,7 +74,8 @@ def _covers(world: World, copy: t.Copy, value: Value, node: syntax.Expression) -
         return t.Overlaps(copy, "overlaps", frozenset([world.cell(cell)]))
 
     if logic.is_open_cell(value):
-        return logic.select(value, {cell: covers(cell) for cell in logic.possible_values(value)})
+        cases = {cell: covers(cell) for cell in logic.possible_values(value)}
+        return as_rule(logic.select(value, cases))
     cells = [value] if is_cell(value) else list(world.shape(value))
     for cell in cells:
         if world.cell(cell) not in world.board.region.cells:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ Value: TypeAlias = Any  # the language is dynamically typed; the `as_` functions
 Binders = tuple[tuple[t.Copy, frozenset[str]], ...]
 
 NUMBER_BITS = 256
+NUMERAL = re.compile("-?[0-9]{1,18}")
 _SHORT_RANGE = 100  # too short to be worth looking the limit up
 
 
@@ -93,6 +95,14 @@ class Choices:
     cases: Mapping[t.Scalar, Value]
 
 
+@dataclass(eq=False)
+class Lookup(t.Term):
+    """A true or false item whose index may be out of range. It is narrowed to one of two terms."""
+
+    rule: t.Select  # false out of range
+    number: t.Select  # undefined out of range, which makes the nearest comparison false
+
+
 _KINDS = {
     "bool": "a rule",
     "number": "a number",
@@ -151,6 +161,23 @@ def written(value: Value, most: int | None = None) -> str:
     return described(value)
 
 
+def as_text(value: Value) -> str:
+    """What `str` gives. Only a constant has a text."""
+    _check_constant(value)
+    return value if isinstance(value, str) else written(value)
+
+
+def _check_constant(value: Value) -> None:
+    if isinstance(value, list | tuple | Array):
+        for item in as_list(value):
+            _check_constant(item)
+    elif not isinstance(value, int | str | range | Shape | PieceName):
+        help = "compare the value itself, as in `x == 1`"
+        if isinstance(value, t.Copy):
+            help = "test a placed piece's name with `p == X`"
+        raise Fault(f"`str` takes a fixed value, not {described(value)}", help)
+
+
 def as_number(value: Value) -> int:
     if not isinstance(value, int):
         raise expected("a fixed number", value)
@@ -158,6 +185,8 @@ def as_number(value: Value) -> int:
 
 
 def as_rule(value: Value) -> t.Operand:
+    if isinstance(value, Lookup):
+        return value.rule
     if isinstance(value, bool) or (isinstance(value, t.Term) and value.kind == "bool"):
         return value
     help = None
@@ -172,6 +201,8 @@ def as_rule(value: Value) -> t.Operand:
 
 def as_quantity(value: Value) -> t.Operand:
     """A number, fixed or not. A rule counts as 0 or 1."""
+    if isinstance(value, Lookup):
+        return value.number
     if isinstance(value, int) or (isinstance(value, t.Term) and value.kind in ("bool", "number")):
         return value
     help = "index it, or add it up with `sum(...)`" if isinstance(value, Array | list) else None
@@ -190,6 +221,8 @@ def as_scalar(value: Value) -> t.Scalar:
 
 
 def as_operand(value: Value) -> t.Operand:
+    if isinstance(value, Lookup):
+        return value.number
     return value if isinstance(value, t.Term) and value.kind != "piece" else as_scalar(value)
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.evaluation.cell_lists import refuse_matrix, refuse_repeats
+from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
 from puzzlec.compiler.evaluation.values import (
     Array,
     Fault,
     PieceName,
     PieceSet,
     Value,
-    Written,
     as_list,
     as_number,
     expected,
@@ -23,13 +24,12 @@ from puzzlec.compiler.evaluation.values import (
 )
 from puzzlec.compiler.geometry.board import Board
 from puzzlec.compiler.geometry.grids import CUBE, SQUARE, Cell, Grid, plus
-from puzzlec.compiler.geometry.pictures import PictureError, read_picture
+from puzzlec.compiler.geometry.pictures import read_picture
 from puzzlec.compiler.geometry.pieces import Piece
 from puzzlec.compiler.geometry.shapes import COORDINATE_LIMIT, FIGURES, Shape, cell_count
 from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, suggestion
 from puzzlec.grammar.recovery import ANY_NAME, GRID, PIECES, REGION
-from puzzlec.grammar.source import Span
 
 
 class HasLayers(Exception):
@@ -44,6 +44,7 @@ class World:
     pieces: dict[str, Piece] = field(default_factory=dict)
     variables: list[t.Variable] = field(default_factory=list)
     declared: dict[str, Value] = field(default_factory=dict)  # pieces, variables and arrays
+    string_values: dict[str, dict[str, None]] = field(default_factory=dict)  # of each array
     warnings: list[Diagnostic] = field(default_factory=list)
     # After a faulty declaration, what depends on it fails without a message of its own.
     failed: set[str] = field(default_factory=set)
@@ -122,16 +123,19 @@ class World:
         if isinstance(value, PieceName) and value.shape:
             return value.shape
         if isinstance(value, list):
-            return self.shape_of(map(self.cell, as_list(value)))
+            return self._listed_shape(as_list(value))
         raise expected("a shape", value, "write one cell as `[(0, 0)]`" if is_cell(value) else None)
+
+    def _listed_shape(self, items: Sequence[Value]) -> Shape:
+        refuse_matrix(items)
+        if all(map(is_cell, items)):  # first, as a matrix's rows may not suit the grid
+            refuse_repeats(items)
+        return self.shape_of(map(self.cell, items))
 
     def _picture(self, text: str) -> Shape:
         self.need_grid()
-        try:
-            check_opening_line(text)
-            layers = read_picture(text, self.grid)
-        except PictureError as fault:
-            raise picture_error(text, fault) from None
+        with reading_picture(text):
+            layers = read_picture(text, self.grid, is_sheet_file(text))
         if len(layers) == 1:
             return self.shape_of(layers[0])
         if not self.grid_is_guess and self.grid is not CUBE:
@@ -178,6 +182,8 @@ class World:
         if not isinstance(value, PieceName | str):
             raise expected("a piece", value)
         name = value.name if isinstance(value, PieceName) else str(value)
+        if isinstance(family := self.declared.get(name), Array):
+            return self.piece_groups(family)
         if name not in self.pieces:
             if self.has_lost(name):
                 raise PuzzleError
@@ -186,24 +192,3 @@ class World:
 
     def piece_names(self, value: Value) -> frozenset[str]:
         return frozenset[str]().union(*self.piece_groups(value))
-
-
-def check_opening_line(text: str) -> None:
-    first, _, rest = text.partition("\n")
-    in_quotes = isinstance(text, Written) and text.span.text.lstrip("( ")[:3] in ('"""', "'''")
-    if in_quotes and first.strip() and rest.strip():
-        raise PictureError("start the picture on the next line, so that its rows line up", 0)
-
-
-def picture_error(text: str, fault: PictureError) -> Exception:
-    if not isinstance(text, Written):
-        return Fault(str(fault))
-    span, lines = text.span, text.split("\n")
-    row, position = "", span.start
-    for line in lines[: fault.line + 1]:
-        position += len(row)
-        row = line.strip()
-        position = span.source.text.find(row, position)
-        if position < 0:
-            return error(str(fault), span)
-    return error(str(fault), Span(span.source, position, position + len(row)))
