@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from puzzlec.compiler.puzzle import Arrangement, Placed, Puzzle
 from puzzlec.compiler.terms import Scalar
 from puzzlec.pictures.text import drawn
+
+
+def repr_in_full(record: object) -> str:
+    """A dataclass's usual `repr`, but Python's limit on the digits of an integer does not apply."""
+    shown = [
+        f"{name}={Decimal(value) if type(value) is int else repr(value)}"
+        for name, value in vars(record).items()
+    ]
+    return f"{type(record).__name__}({', '.join(shown)})"
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,9 @@ class Count:
     optimum: int | None = None
     reason: str | None = None  # a short proof, if one shows that there is no solution
 
+    def __repr__(self) -> str:
+        return repr_in_full(self)
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -66,6 +79,9 @@ class Progress:
     seconds: float  # so far
     share: float | None = None  # roughly how much is done, if the engine can tell
     seconds_left: float | None = None
+
+    def __repr__(self) -> str:
+        return repr_in_full(self)
 
 
 class Stopped(BaseException):

@@ -10,10 +10,15 @@ import numpy as np
 
 from puzzlec.backends.protocol import NOTHING, Goal, Run, Task
 from puzzlec.compiler.ragged import Ragged, ints
+from puzzlec.grammar.diagnostics import PuzzleError
 
 _SHORTEST_TURN = 0.01
 _MOST_REMEMBERED = 50_000  # solutions, after which a listing keeps only its leading method
 _LONGEST_TURN_BESIDE_ANOTHER = 0.05
+
+
+class Unavailable(PuzzleError):
+    """A method cannot run here. A race goes on without it, if it has another."""
 
 
 @dataclass(eq=False)
@@ -62,7 +67,11 @@ class Race:
 
     def _turn(self, contender: Contender, seconds: float) -> Ragged:
         started = perf_counter()
-        contender.run = run = contender.run or contender.start()
+        try:
+            contender.run = run = contender.run or contender.start()
+        except Unavailable as fault:
+            self._go_on_without(contender, fault)
+            return NOTHING
         if run is None:
             return NOTHING
         solutions = run.advance(seconds)
@@ -71,6 +80,15 @@ class Race:
         self.finished = run.finished
         self.total = run.total if run.finished else max(self.total, run.total)
         return solutions
+
+    def _go_on_without(self, contender: Contender, fault: Unavailable) -> None:
+        self.contenders.remove(contender)
+        if not self.contenders:
+            raise fault
+        for other in self.contenders:
+            other.in_background, other.delay = False, 0.0
+        if len(self.contenders) == 1:
+            self.task.announce(f"warning: {fault.diagnostics[0].message}")
 
     def _next(self) -> list[Contender]:
         """Those in the background, and then the one that is furthest behind its share."""

@@ -83,9 +83,17 @@ def symmetry_of(facts: Facts) -> Symmetry:
                 merging.add(images)
         elif motion in ignored and _can_give_a_solution(facts, motion):
             lopsided.append(facts.images(motion))
-    name = _group_name([motion.turn for motion in ignored or motions[:1]])
+    applied = (
+        ignored if any(_moves_a_fact(facts, motion) for motion in ignored[1:]) else motions[:1]
+    )
+    name = _group_name([motion.turn for motion in applied])
     others = np.array(lopsided, np.int64).reshape(len(lopsided), len(facts))
     return Symmetry(name, np.array(keeping.members), np.array(merging.members), others, composes)
+
+
+def _moves_a_fact(facts: Facts, motion: Motion) -> bool:
+    images = facts.images(motion)
+    return images is None or not np.array_equal(images, np.arange(len(facts)))
 
 
 def _product_of_two(proved: dict[Turn, Ints], turn: Turn) -> Ints | None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -14,37 +13,13 @@ from typing import Any, BinaryIO
 
 from puzzlec.grammar.diagnostics import error
 from puzzlec.long_runs import state
+from puzzlec.long_runs.fingerprints import belongs_to, fingerprints
+from puzzlec.long_runs.locks import locked
 from puzzlec.long_runs.state import State
 from puzzlec.solving.problems import Problem
 
 SECONDS_BETWEEN_SAVES = 3.0
 _LARGEST_SHARE = 0.01  # of the time, for saving
-
-
-def _digest(*parts: object) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(
-            hashlib.sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest()
-        )
-    return digest.hexdigest()
-
-
-def _fingerprints(problem: Problem) -> Iterator[str]:
-    """The first is the same in every release. The second survives edits to comments and layout."""
-    yield _digest(*problem.identity)
-    model, symmetry = problem.lowered, problem.symmetry
-    arrays = [model.facts, symmetry.merging, symmetry.lopsided]
-    for rows in (model.counts, model.colourings):
-        arrays += [rows.literals.starts, rows.literals.values, rows.weights, rows.low, rows.high]
-    cost = model.cost and (
-        model.cost.literals.tolist(),
-        model.cost.weights.tolist(),
-        model.cost.offset,
-        model.cost.sign,
-    )
-    labels = [model.labels.fact(fact) for fact in range(len(model.facts))]
-    yield _digest(cost, labels, *(array.tobytes() for array in arrays))
 
 
 class Checkpoint:
@@ -54,6 +29,7 @@ class Checkpoint:
         self.path, self.output, self.style = path, output, style
         self.state = State((), "")
         self._stream: BinaryIO | None = None
+        self._locks = ExitStack()
         self._length = self._crc = 0
         self._next_save = 0.0
         self.is_open = False
@@ -62,17 +38,19 @@ class Checkpoint:
         purpose += f" as {self.style}" * bool(self.style)
         if self.path is None:
             return
+        for path in filter(None, (self.path, self.output)):
+            self._locks.enter_context(locked(path))
         if self.path.exists():
             saved, help = state.load(self.path), "it is left as it is; name another file"
-            if not any(own in saved.fingerprints for own in _fingerprints(problem)):
+            if not belongs_to(problem, saved.fingerprints):
                 raise error(
                     f"{self.path} belongs to another puzzle, or to other params", None, help
                 )
             if saved.purpose != purpose:
                 raise error(f"{self.path} is for {saved.purpose}, not for {purpose}", None, help)
-            self.state = saved
+            self.state = replace(saved, fingerprints=fingerprints(problem))
         else:
-            self.state = State(list(_fingerprints(problem)), purpose)
+            self.state = State(fingerprints(problem), purpose)
             self.save()
         if self.output:
             with self._writing():
@@ -84,8 +62,6 @@ class Checkpoint:
         wanted = self.state.output_length
         if not wanted or output.exists():
             self._stream = stream = output.open("r+b" if output.exists() else "w+b")
-            if hasattr(os, "lockf"):  # two runs must not write one listing
-                os.lockf(stream.fileno(), os.F_TLOCK, 0)
             while block := stream.read(min(1 << 20, wanted - self._length)):
                 self._length, self._crc = self._length + len(block), zlib.crc32(block, self._crc)
         if (self._length, self._crc) != (wanted, self.state.output_crc):
@@ -144,3 +120,4 @@ class Checkpoint:
         if self._stream:
             with suppress(OSError):  # `flush` has reported it
                 self._stream.close()
+        self._locks.close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from fractions import Fraction
 
@@ -43,6 +43,10 @@ class LongInquiry(Inquiry):
         self.known = self.checkpoint.state.known
 
     def count(self, distinct: bool) -> Count:
+        with closing(self.checkpoint):
+            return self._resumed_count(distinct)
+
+    def _resumed_count(self, distinct: bool) -> Count:
         is_lopsided = distinct and len(self.problem.symmetry.lopsided)
         self._open("a count of classes" if is_lopsided else "a count")
         state = self.checkpoint.state
@@ -54,7 +58,9 @@ class LongInquiry(Inquiry):
                 )
             finally:
                 self.checkpoint.save()
-        return self.known if distinct else replace(self.known, distinct=None, group=None)
+        if distinct:
+            return replace(self.known, group=self.problem.symmetry.name)
+        return replace(self.known, distinct=None, group=None)
 
     def solutions(self, distinct: bool) -> Iterator[Solution]:
         """Those that the checkpoint has not listed yet. A caller that stops should save it."""

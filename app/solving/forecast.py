@@ -12,7 +12,7 @@ from typing import NamedTuple
 from puzzlec.backends.cover import machine
 from puzzlec.backends.cover.estimate import estimate
 from puzzlec.backends.cover.prepared import Prepared
-from puzzlec.solution import Timeout
+from puzzlec.solution import Timeout, repr_in_full
 from puzzlec.solving.counting import totals, with_symmetries
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.problems import Problem
@@ -45,6 +45,9 @@ class Forecast:
     solutions: Range
     jobs: int
     total: int | None = None  # if the count itself finished, and `seconds` is what it took
+
+    def __repr__(self) -> str:
+        return repr_in_full(self)
 
 
 def forecast(problem: Problem, driver: Driver, seconds: float) -> Forecast:

@@ -28,11 +28,6 @@ class Problem(ABC):
     def lowered(self) -> Model:
         """Before any pass."""
 
-    @property
-    @abstractmethod
-    def identity(self) -> Sequence[object]:
-        """What the user gave, as plain data."""
-
     @abstractmethod
     def judged(self, facts: Sequence[int]) -> Solution | Diagnostic:
         """The solution that these true facts make, or the reason that they make none."""
@@ -63,13 +58,6 @@ class SpecProblem(Problem):
         self.warnings = definition.warnings
         self.checker = Checker(definition)
 
-    @property
-    def identity(self) -> Sequence[object]:
-        return [
-            list(dict.fromkeys(source.text for source in self.definition.sources)),
-            sorted(self.definition.params.items()),
-        ]
-
     @cached_property
     def facts(self) -> Facts:
         return Facts(self.definition)
@@ -97,10 +85,6 @@ class FileProblem(Problem):
     def __init__(self, cover: CoverProblem) -> None:
         self.cover = cover
         self.warnings = cover.warnings
-
-    @property
-    def identity(self) -> Sequence[object]:
-        return [self.cover.bounds, list(self.cover.secondary), self.cover.options, self.cover.costs]
 
     @cached_property
     def lowered(self) -> Model:

@@ -17,28 +17,40 @@ from pathlib import Path
 from typing import Any
 
 from puzzlec.backends.cover.records import Record
+from puzzlec.backends.race import Unavailable
 from puzzlec.grammar.cache import cache_folder
+from puzzlec.grammar.diagnostics import Diagnostic
 
 _HERE = Path(__file__).parent
 _DIGEST_SIZE = hashlib.sha256().digest_size
 _lock = threading.Lock()
 _engine: Any = None
+_failure: Unavailable | None = None
 
 
 def is_compiled() -> bool:
-    return _engine is not None or _cached_code() is not None
+    try:
+        return _engine is not None or _cached_code() is not None
+    except (ImportError, OSError):  # `load` reports it
+        return False
+
+
+def _unavailable(cause: object) -> Unavailable:
+    help = "reinstall numba and llvmlite, or use `--backend sat`, which needs neither"
+    return Unavailable(Diagnostic(f"the search kernels cannot be built: {cause}", None, help))
 
 
 def load(announce: Callable[[str], None] = lambda line: None) -> None:
-    global _engine
+    """A failure is remembered, so that each later search need not wait to fail again."""
+    global _engine, _failure
     with _lock:
-        if _engine is not None:
-            return
-        code = _cached_code()
-        if code is None:
-            announce("Compiling the search kernels for this processor; this takes a few seconds.")
-            code = _compile()
-        _engine = _link(code)
+        if _engine is None and _failure is None:
+            try:
+                _engine = _link(_cached_code() or _compile(announce))
+            except (ImportError, OSError, RuntimeError) as fault:
+                _failure = _unavailable(fault)
+        if _failure:
+            raise _failure
 
 
 def call(kernel: str, record: Record) -> int:
@@ -112,10 +124,11 @@ def store(code: bytes) -> None:
             draft.unlink()
 
 
-def _compile() -> bytes:
+def _compile(announce: Callable[[str], None]) -> bytes:
     """A separate process keeps Numba's memory and settings out of this one."""
     import subprocess
 
+    announce("Compiling the search kernels for this processor; this takes a few seconds.")
     settings = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     _, name, features = processor()
     settings |= {
@@ -127,8 +140,8 @@ def _compile() -> bytes:
     command = [sys.executable, "-P", "-m", f"{__package__}.kernels.build"]
     result = subprocess.run(command, env=settings, stdin=subprocess.DEVNULL, capture_output=True)
     if result.returncode:
-        report = result.stderr.decode(errors="replace")
-        raise RuntimeError(f"the search kernels did not compile:\n{report}")
+        cause = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise RuntimeError(cause or f"the compiler ended with code {result.returncode}")
     return result.stdout
 
 

@@ -7,18 +7,21 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from puzzlec.compiler.evaluation import logic
+from puzzlec.compiler.evaluation.cell_indices import gather_cell_indices
 from puzzlec.compiler.evaluation.declarations import Declarations
 from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope, located
 from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
 from puzzlec.compiler.evaluation.program import AllowedPaths, Program, is_param
-from puzzlec.compiler.evaluation.values import ALWAYS, Fault, as_quantity, as_rule, written
+from puzzlec.compiler.evaluation.values import ALWAYS, Fault, Value, as_quantity, as_rule, written
 from puzzlec.compiler.evaluation.world import HasLayers, World
 from puzzlec.compiler.geometry.board import Board
 from puzzlec.compiler.geometry.grids import CUBE, GRIDS, SQUARE
+from puzzlec.compiler.geometry.shapes import Shape
 from puzzlec.compiler.puzzle import Objective, Puzzle, Rule
 from puzzlec.grammar import limits, syntax
 from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
 from puzzlec.grammar.faults import MOST_FAULTS, Faults
+from puzzlec.grammar.printer import expression_text
 from puzzlec.grammar.recovery import ANY_NAME, ANYTHING, GRID, PIECES, REGION, PartlyRead
 from puzzlec.grammar.source import Span
 
@@ -98,6 +101,8 @@ class _Elaboration:
         self._pass({syntax.Piece: declarations.piece, syntax.PieceSet: declarations.piece_set})
         self._attempt(declarations.add_generated_sets, Span(self.spec.source, 0, 0))
         self._pass({syntax.Variable: declarations.variable})
+        if world.region:
+            world.warnings += gather_cell_indices(world.variables, world.region, declarations.spans)
         misplaced = dict.fromkeys([syntax.Import, syntax.Macro, syntax.Constant], _misplaced)
         others: Handlers = {
             syntax.Title: self._title,
@@ -238,8 +243,8 @@ class _Elaboration:
 
         def evaluate() -> None:
             value = self.evaluator.defined(definition)
-            if is_param(definition):
-                params[name] = written(value)
+            if isinstance(definition, syntax.Constant) and is_param(definition):
+                params[name] = _param_text(value, definition.value)
 
         for name, definition in self.program.definitions.items():  # noqa: B007
             self._attempt(evaluate, definition.span)
@@ -259,6 +264,17 @@ class _Elaboration:
         if "`expect optimum`" in self.stated and not self.objective:
             span, help = self.stated["`expect optimum`"], "add `minimize` or `maximize`"
             self.faults.append(Diagnostic("there is no objective to have an optimum", span, help))
+
+
+def _param_text(value: Value, expression: syntax.Expression) -> str:
+    """Its value if that can be written out, and otherwise the expression that gave it."""
+    return written(value) if _is_plain_data(value) else expression_text(expression)
+
+
+def _is_plain_data(value: Value) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain_data, value))
+    return isinstance(value, int | str | range | Shape)
 
 
 def _misplaced(node: syntax.Statement, scope: Scope) -> None:
