@@ -46,7 +46,6 @@ class Puzzle:
     warnings: tuple[Diagnostic, ...]
     spans: Mapping[str, Span]  # where each name is declared, and the region
     sources: tuple[Source, ...]  # every file of the user's that went into it
-    is_reread: bool = False  # release 0.1 took some of it to mean something else
 
     @cached_property
     def _cell_positions(self) -> dict[str, set[int]]:

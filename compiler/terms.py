@@ -6,7 +6,7 @@ indexes outside a list, and then the nearest comparison round it is false.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -184,3 +184,15 @@ EXTREMES = {
     "back": ("layer", max),
 }
 EDGES = ("boundary", "outer boundary", "hole", *EXTREMES)
+
+
+def terms_below(roots: Iterable[object], seen: set[Term]) -> Iterator[Term]:
+    pending = list(roots)
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Term) and value not in seen:
+            seen.add(value)
+            yield value
+            pending += () if isinstance(value, Variable) else vars(value).values()
+        elif isinstance(value, tuple | dict):
+            pending += value.values() if isinstance(value, dict) else value

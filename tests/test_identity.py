@@ -1,6 +1,7 @@
 """What makes two runs the same puzzle, and which variables a symmetry moves."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -106,3 +107,27 @@ def test_auto_answers_when_the_kernels_cannot_be_built(tmp_path, package):
     refused = counted("--backend", "cover")
     assert refused.returncode == 2 and "this build is broken" in refused.stderr
     assert "Traceback" not in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "total"),
+    [
+        ("set", [], 2003),
+        ("givens", [], 72),
+        ("rules", [], 8),
+        ("set", ["-D", "set=trominoes"], None),
+        ("row-and-column", [], None),
+        ("spaced", [], None),
+    ],
+)
+def test_checkpoints_of_the_first_release_answer_only_for_the_same_meaning(
+    run, monkeypatch, name, settings, total
+):
+    """Release 0.1 wrote these files. They are never to be made again."""
+    shutil.copytree(Path(__file__).parent / "checkpoints/1-finished", ".", dirs_exist_ok=True)
+    monkeypatch.delattr("puzzlec.solving.driver.Driver.driven")
+    result = run("count", f"{name}.puzzle", "--distinct", "--checkpoint", name, *settings)
+    if total is None:
+        assert result.exit_code == 2 and "another puzzle" in result.stderr
+    else:
+        assert result.stdout.startswith(f"{total} solutions\n")

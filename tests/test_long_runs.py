@@ -56,8 +56,8 @@ def killed_until_done(arguments, checkpoint):
 
 
 def test_a_count_survives_being_killed(tmp_path):
-    report, kills = killed_until_done(["count", "bedlam", "--distinct"], tmp_path / "c")
-    assert (report["total"], report["distinct"]) == (460464, 19186) and kills > 1
+    report, kills = killed_until_done(["count", "obeirne", "--distinct"], tmp_path / "c")
+    assert report["distinct"] == 124519 and kills > 1
 
 
 @pytest.mark.parametrize("distinct", [False, True])

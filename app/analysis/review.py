@@ -10,7 +10,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from puzzlec.analysis.size import is_quick_to_compile, terms_below
+from puzzlec.analysis.size import is_quick_to_compile
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.lowering.rules import source_label
 from puzzlec.compiler.model import Model
@@ -82,7 +82,7 @@ def _terms(puzzle: Puzzle, statements: Mapping[Span, list[t.Operand]]) -> Iterat
     seen: set[t.Term] = set()
     objective = {puzzle.objective.span: [puzzle.objective.value]} if puzzle.objective else {}
     for span, conditions in {**statements, **objective}.items():
-        for term in terms_below(conditions, seen):
+        for term in t.terms_below(conditions, seen):
             match term:
                 case t.Overlaps(_, _, cells) if len(cells) != 1 and puzzle.board:
                     if cells.isdisjoint(puzzle.board.region.cells):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from puzzlec.compiler import terms as t
@@ -20,7 +19,7 @@ def is_quick_to_compile(puzzle: Puzzle) -> bool:
     roots = [rule.condition for rule in puzzle.rules]
     if puzzle.objective:
         roots.append(puzzle.objective.value)
-    terms = list(islice(terms_below(roots, set()), _MOST_TERMS + 1))
+    terms = list(islice(t.terms_below(roots, set()), _MOST_TERMS + 1))
     cells = len(puzzle.board.cells) if puzzle.board else 0
     placed_cells = cells * sum(len(p.orientations) * len(p.shape) for p in puzzle.pieces)
     domains = [min(len(v.domain), LARGEST_DIRECT_DOMAIN) for v in puzzle.variables]
@@ -34,15 +33,3 @@ def is_quick_to_compile(puzzle: Puzzle) -> bool:
         and values <= _MOST_VALUES
         and placed_cells * len(terms) <= _MOST_PLACEMENT_VISITS
     )
-
-
-def terms_below(roots: Iterable[object], seen: set[t.Term]) -> Iterator[t.Term]:
-    pending = list(roots)
-    while pending:
-        value = pending.pop()
-        if isinstance(value, t.Term) and value not in seen:
-            seen.add(value)
-            yield value
-            pending += () if isinstance(value, t.Variable) else vars(value).values()
-        elif isinstance(value, tuple | dict):
-            pending += value.values() if isinstance(value, dict) else value

@@ -26,7 +26,7 @@ COMMANDS = {
     "copy": "gallery:copy",
     "explain": "explain:explain",
     "diff": "diff:diff",
-    "lsp": "lsp_reading:lsp",
+    "lsp": "lsp:lsp",
     "fmt": "fmt:fmt",
     "convert": "convert:convert",
 }

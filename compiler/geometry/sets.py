@@ -1,4 +1,7 @@
-"""The named sets of pieces, under the names that Polyform Puzzler gives them."""
+"""The named sets of pieces, under the names that Polyform Puzzler gives them.
+
+Stacked from layer 0 upwards, each chiral solid is the mirror image of its namesake there.
+"""
 
 from __future__ import annotations
 
