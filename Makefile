@@ -14,13 +14,9 @@ lint: .venv/installed-lint types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy and import-linter cannot follow package-dir, so they read a copy laid out as the package is installed.
 types: .venv/installed-lint
-	tree=$$(mktemp -d) && trap 'rm -rf "$$tree"' EXIT && \
-	cp -R app "$$tree/puzzlec" && cp -R backends compiler grammar specs "$$tree/puzzlec" && \
-	cd "$$tree" && "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" \
-		--cache-dir "$(CURDIR)/.mypy_cache" -p puzzlec && \
-	"$(CURDIR)/$(BIN)/lint-imports" --no-cache --no-logo "$(CURDIR)/pyproject.toml"
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,1 +1,1 @@
-"""Engines and file formats. They see a Model, never geometry."""
+"""Engines and file formats. They see a model, never geometry."""

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
-from puzzlec.compiler.model import Model
-from puzzlec.compiler.passes import USUAL, Pass
-from puzzlec.compiler.ragged import Ints, Ragged
-from puzzlec.grammar.diagnostics import PuzzleError, error
-from puzzlec.grammar.source import Source
+from puzzlec.basics.diagnostics import PuzzleError, error
+from puzzlec.basics.ragged import Ints, Ragged
+from puzzlec.basics.source import Source
+from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.compiler.flat.passes import FOR_ENGINES, Pass
 
 NOTHING = Ragged.of([])
 
@@ -24,7 +24,7 @@ class Goal(Enum):
 
 @dataclass(frozen=True)
 class Task:
-    model: Model
+    model: FlatModel
     goal: Goal
     jobs: int = 1
     announce: Callable[[str], None] = lambda message: None
@@ -83,7 +83,7 @@ class Answer:
 
 
 class Encoding:
-    """A Model in some file format."""
+    """A model in some file format."""
 
     warnings: Sequence[str] = ()
 
@@ -101,12 +101,12 @@ class Encoding:
 class Backend:
     """An engine overrides `start`, and a file format overrides `encode`."""
 
-    passes: Sequence[Pass] = USUAL  # to run before `encode`
+    passes: Sequence[Pass] = FOR_ENGINES  # to run before `encode`
 
     def start(self, task: Task) -> Run:
         raise error("this back end writes files and cannot search", help="use it with `--to`")
 
-    def encode(self, model: Model, options: Options) -> Encoding:
+    def encode(self, model: FlatModel, options: Options) -> Encoding:
         raise error("this back end searches and writes no files", help="use it with `--backend`")
 
 
@@ -117,7 +117,7 @@ def comment_text(text: str, longest: int = 200) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
-def heading(model: Model, options: Options, has_costs: bool = False) -> list[str]:
+def heading(model: FlatModel, options: Options, has_costs: bool = False) -> list[str]:
     """The comments that start every file."""
     changed = {name: v for name, v in vars(options).items() if v != getattr(Options(), name)}
     flags = [

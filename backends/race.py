@@ -9,8 +9,8 @@ from time import perf_counter
 import numpy as np
 
 from puzzlec.backends.protocol import NOTHING, Goal, Run, Task
-from puzzlec.compiler.ragged import Ragged, ints
-from puzzlec.grammar.diagnostics import PuzzleError
+from puzzlec.basics.diagnostics import PuzzleError
+from puzzlec.basics.ragged import Ragged, ints
 
 _SHORTEST_TURN = 0.01
 _MOST_REMEMBERED = 50_000  # solutions, after which a listing keeps only its leading method

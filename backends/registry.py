@@ -5,7 +5,7 @@ from __future__ import annotations
 from pkgutil import resolve_name
 
 from puzzlec.backends.protocol import Backend
-from puzzlec.grammar.diagnostics import error, suggestion
+from puzzlec.basics.diagnostics import error, suggestion
 
 ENTRY_POINT = "puzzlec.backends"
 ENGINES = {

@@ -18,7 +18,7 @@ from bench.results import Report
 from bench.running import CHECKOUT, Row, measure
 from bench.suites import SUITES
 from bench.tables import markdown
-from puzzlec.backends.cover import machine
+from puzzlec.backends.cover.native import loader
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -116,7 +116,7 @@ def main(
     if load:
         report = _saved(load, {(suite, row.name) for suite, row in rows} if names else None)
     else:
-        machine.load(_say)
+        loader.load(_say)
         for folder in ("app", "backends", "compiler", "grammar"):  # as an install would
             compileall.compile_dir(CHECKOUT / folder, quiet=1)
         report = Report(_setting(repeat), [])

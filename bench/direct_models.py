@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from bench import instances
 from bench.workers.general_solvers import Sum
-from puzzlec.compiler.puzzle import Placed
+from puzzlec.compiler.definition import Placed
 
 Rules = Callable[[Sequence[Placed]], Iterator[Sum]]
 Cell = tuple[int, ...]

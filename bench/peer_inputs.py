@@ -10,7 +10,7 @@ import puzzlec
 from bench.direct_models import RULES
 from bench.instances import Instance
 from bench.workers.exact_cover import read_dlx
-from puzzlec.compiler.puzzle import Placed
+from puzzlec.compiler.definition import Placed
 from puzzlec.solving.problems import SpecProblem
 
 
@@ -70,7 +70,7 @@ def cover_count(path: Path) -> int:
 def rotation_class_count(instance: Instance, folder: Path) -> int:
     """Of solutions up to rotations in space, which can turn a flat board over."""
     puzzle = _load(instance, folder)
-    if puzzle.definition.board.grid.dimension == 3:
+    if puzzle.definition.space.grid.dimension == 3:
         puzzle = puzzlec.Puzzle(SpecProblem(replace(puzzle.definition, symmetries="rotations")))
     return puzzle.count(jobs=1).distinct
 
@@ -78,7 +78,7 @@ def rotation_class_count(instance: Instance, folder: Path) -> int:
 def polycube_file(instance: Instance, folder: Path) -> Path:
     """For a box with one copy of each piece. polycube is fastest with the long side as x."""
     definition = _load(instance, folder).definition
-    extent = (definition.board.coordinates.max(axis=0) + 1).tolist()
+    extent = (definition.space.coordinates.max(axis=0) + 1).tolist()
     x, y, z = sorted([*extent, 1], reverse=True)[:3]
     one_sided = z == 1 and any(piece.freedom == "one-sided" for piece in definition.pieces)
     lines = [f"D:xDim={x}:yDim={y}:zDim={z}" + ":oneSide" * one_sided]

@@ -101,7 +101,7 @@ def _auto(name: str, goal: Goal, instance: Instance | None = None) -> Row:
     return Row(f"{goal}-{name}", runs, longest_wait=6)
 
 
-_LOAD_KERNELS = "from puzzlec.backends.cover import machine; machine.load()"
+_LOAD_KERNELS = "from puzzlec.backends.cover.native import loader; loader.load()"
 _SMALL_SOLVE = (PUZZLEC, "solve", "soma", "--jobs=1")
 
 SUITES: dict[str, list[Row]] = {

@@ -1,1 +1,1 @@
-"""From a syntax tree to a Puzzle, and from a Puzzle to a Model."""
+"""From a syntax tree to a Puzzle, and from a Puzzle to a model."""

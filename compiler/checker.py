@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import Any
 
+from puzzlec.basics.diagnostics import Diagnostic
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.geometry.grids import Cell, Turn, Vector, minus, plus
-from puzzlec.compiler.geometry.pieces import Orientation, traded_names
-from puzzlec.compiler.geometry.shapes import connected_parts
-from puzzlec.compiler.puzzle import Arrangement, Placed, Puzzle
-from puzzlec.grammar.diagnostics import Diagnostic
+from puzzlec.compiler.definition import Arrangement, Definition, Placed
+from puzzlec.compiler.space.grids import Cell, Turn, Vector, minus, plus
+from puzzlec.compiler.space.pieces import Orientation, traded_names
+from puzzlec.compiler.space.shapes import connected_parts
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "==": operator.eq,
@@ -36,7 +36,7 @@ class _Undefined(Exception):
 class Checker:
     """Remembers what it has worked out about single placed pieces, as solutions share them."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Definition) -> None:
         self.puzzle = puzzle
         self.stock = {piece.name: piece for piece in puzzle.pieces}
         self.pose = cache(self._pose)
@@ -46,8 +46,8 @@ class Checker:
         self.points = cache(self._points)
         self.pose_points = cache(self._pose_points)
         self.extreme = cache(self._extreme)
-        if puzzle.board:
-            self.board, self.grid = puzzle.board, puzzle.board.grid
+        if puzzle.space:
+            self.space, self.grid = puzzle.space, puzzle.space.grid
 
     def fault(self, arrangement: Arrangement) -> Diagnostic | None:
         """The first thing wrong, or None for a solution."""
@@ -87,8 +87,8 @@ class Checker:
         covered = [cell for placed in arrangement.pieces for cell in placed.cells]
         if len(set(covered)) < len(covered):
             yield f"two pieces cover {Counter(covered).most_common(1)[0][0]}"
-        if puzzle.pieces and not puzzle.partial and len(covered) < len(self.board.cells):
-            yield f"nothing covers {min(self.board.region.cells.difference(covered))}"
+        if puzzle.pieces and not puzzle.partial and len(covered) < len(self.space.cells):
+            yield f"nothing covers {min(self.space.region.cells.difference(covered))}"
         if puzzle.pieces and self.grid.is_edges and not puzzle.crossings:
             owner = {cell: placed for placed in arrangement.pieces for cell in placed.cells}
             for (r, c), placed in owner.items():
@@ -106,7 +106,7 @@ class Checker:
     def _fits(self, placed: Placed) -> bool:
         return (
             placed.name in self.stock
-            and self.board.region.cells.issuperset(placed.cells)
+            and self.space.region.cells.issuperset(placed.cells)
             and self.pose(placed)[0] in self.stock[placed.name].orientations
         )
 
@@ -117,16 +117,16 @@ class Checker:
     def _extreme(self, edge: str) -> tuple[int, int]:
         name, pick = t.EXTREMES[edge]
         axis = self.grid.axes.index(name)
-        return axis, pick(cell[axis] for cell in self.board.cells)
+        return axis, pick(cell[axis] for cell in self.space.cells)
 
     def _touches(self, placed: Placed, edge: str) -> bool:
         if edge in t.EXTREMES:
             axis, last = self.extreme(edge)
             return any(cell[axis] == last for cell in placed.cells)
-        beyond = self.rim(placed, False) - self.board.region.cells
+        beyond = self.rim(placed, False) - self.space.region.cells
         if edge == "hole":
-            return bool(beyond & self.board.holes)
-        return bool(beyond if edge == "boundary" else beyond - self.board.holes)
+            return bool(beyond & self.space.holes)
+        return bool(beyond if edge == "boundary" else beyond - self.space.holes)
 
     def _points(self, placed: Placed, corners: bool) -> list[Vector]:
         """The grid points that a piece has, or only its convex corners."""
@@ -249,12 +249,12 @@ class _Judge:
         return values
 
     def _is_symmetric(self, turn: Turn) -> bool:
-        puzzle, board = self.checker.puzzle, self.checker.board
-        motion = next((motion for motion in board.motions if motion.turn == turn), None)
+        puzzle, space = self.checker.puzzle, self.checker.space
+        motion = next((motion for motion in space.motions if motion.turn == turn), None)
         if motion is None:
             return False
-        image = dict(zip(board.cells, (board.cells[number] for number in motion.images.tolist())))
-        names = traded_names(board.grid, puzzle.pieces, turn)
+        image = dict(zip(space.cells, (space.cells[number] for number in motion.images.tolist())))
+        names = traded_names(space.grid, puzzle.pieces, turn)
         moved = {(names[name], tuple(sorted(image[c] for c in own))) for name, own in self.pieces}
         return moved == set(self.pieces) and all(
             target is not None

@@ -9,13 +9,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from puzzlec.compiler.geometry.board import Motion
-from puzzlec.compiler.geometry.placements import NO_IMAGE, Placements
-from puzzlec.compiler.puzzle import Arrangement, Placed, Puzzle
-from puzzlec.compiler.ragged import Ints, ints
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.ragged import Ints, ints
+from puzzlec.compiler.definition import Arrangement, Definition, Placed
+from puzzlec.compiler.space.placements import NO_IMAGE, Placements
+from puzzlec.compiler.space.space import Motion
 from puzzlec.compiler.terms import Scalar, Variable
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import error
 
 LARGEST_DIRECT_DOMAIN = 1000
 
@@ -38,7 +38,7 @@ def compact(value: Scalar) -> str:
 
 
 class Facts:
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Definition) -> None:
         self.puzzle = puzzle
         self.placement_count = len(self.placements) if puzzle.pieces else 0
         sizes = (fact_count(variable.domain) for variable in puzzle.variables)
@@ -53,8 +53,8 @@ class Facts:
 
     @cached_property
     def placements(self) -> Placements:
-        assert self.puzzle.board
-        return Placements.on(self.puzzle.board, self.puzzle.pieces)
+        assert self.puzzle.space
+        return Placements.on(self.puzzle.space, self.puzzle.pieces)
 
     @cached_property
     def _piece_starts(self) -> list[int]:
@@ -64,7 +64,7 @@ class Facts:
         placements, number = self.placements, bisect_right(self._piece_starts, fact) - 1
         row = placements.tables[number][fact - self._piece_starts[number]].tolist()
         return Placed(
-            placements.pieces[number].name, tuple(map(placements.board.cells.__getitem__, row))
+            placements.pieces[number].name, tuple(map(placements.space.cells.__getitem__, row))
         )
 
     def _variable(self, fact: int) -> tuple[Variable, int]:
@@ -75,7 +75,7 @@ class Facts:
     def labels(self) -> list[str]:
         labels = []
         if self.placement_count:
-            cells = np.array([compact(cell) for cell in self.placements.board.cells], object)
+            cells = np.array([compact(cell) for cell in self.placements.space.cells], object)
             for piece, table in zip(self.placements.pieces, self.placements.tables):
                 labels += [f"{piece.name} {' '.join(row)}" for row in cells[table].tolist()]
         for variable, own in self.of_variable.items():

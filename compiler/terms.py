@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from puzzlec.compiler.geometry.grids import Cell, Turn
+from puzzlec.compiler.space.grids import Cell, Turn
 
 Scalar: TypeAlias = bool | int | str | tuple[int, ...]
 Operand: TypeAlias = "Scalar | Term"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import puzzlec
 from puzzlec.gallery import bundled
-from puzzlec.pictures.svg import solution_svg
+from puzzlec.pictures.svg.single import solution_svg
 
 DOCS = Path(__file__).parent
 PICTURED = {

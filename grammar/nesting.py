@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from puzzlec.grammar import limits, syntax
+from puzzlec.basics import limits
+from puzzlec.grammar import syntax
 from puzzlec.grammar.traversal import children_of, nodes_in
 
 

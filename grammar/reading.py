@@ -7,11 +7,11 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.files import read_source
-from puzzlec.grammar.parser import parse
-from puzzlec.grammar.source import Source, Span
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.files import read_source
+from puzzlec.basics.source import Source, Span
+from puzzlec.grammar.language.parser import parse
 from puzzlec.grammar.syntax import Spec
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
@@ -55,6 +55,6 @@ def spec_from_dict(data: Mapping[str, object]) -> Spec:
 
 
 def _parse_yaml(source: Source) -> Spec:
-    from puzzlec.grammar.yaml_spec import parse_yaml  # yaml and jsonschema take 0.1 s to import
+    from puzzlec.grammar.yaml.spec import parse_yaml  # yaml and jsonschema take 0.1 s to import
 
     return parse_yaml(source)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from puzzlec.grammar.source import Source, Span
+from puzzlec.basics.source import Source, Span
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, Phase, settings
 
-from puzzlec.backends.cover import machine
+from puzzlec.backends.cover.native import loader
 from puzzlec.cli import puzzlec
 
 EXAMPLES = int(os.environ.get("PUZZLEC_TEST_EXAMPLES", 0))  # set it for a long, fresh run
@@ -23,7 +23,7 @@ settings.load_profile("puzzlec")
 
 
 def pytest_sessionstart(session):
-    machine.load()  # once, before the workers start
+    loader.load()  # once, before the workers start
 
 
 @pytest.fixture

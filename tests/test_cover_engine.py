@@ -18,16 +18,18 @@ from random import Random
 import numpy as np
 import pytest
 
-from puzzlec.backends.cover import machine, planner, runner, search, worker
-from puzzlec.backends.cover.estimate import estimate
-from puzzlec.backends.cover.frontier import Frontier
-from puzzlec.backends.cover.parts import Part
-from puzzlec.backends.cover.restarts import FirstCover, luby
-from puzzlec.backends.cover.runner import Runner
-from puzzlec.backends.cover.search import Search, Snapshot
-from puzzlec.backends.cover.tables import tabulate
-from puzzlec.backends.matrix import Matrix
-from puzzlec.compiler.ragged import Ints, Ragged, ints
+from puzzlec.backends.cover.frontier.counter import Frontier
+from puzzlec.backends.cover.matrix.matrix import Matrix
+from puzzlec.backends.cover.matrix.tables import tabulate
+from puzzlec.backends.cover.native import loader
+from puzzlec.backends.cover.search import planner, runner, search
+from puzzlec.backends.cover.search import workspace as worker
+from puzzlec.backends.cover.search.estimate import estimate
+from puzzlec.backends.cover.search.parts import Part
+from puzzlec.backends.cover.search.restarts import FirstCover, luby
+from puzzlec.backends.cover.search.runner import Runner
+from puzzlec.backends.cover.search.search import Search, Snapshot
+from puzzlec.basics.ragged import Ints, Ragged, ints
 
 Covers = Counter[frozenset[int]]
 
@@ -174,7 +176,7 @@ def frontier_total(matrix: Matrix, orders: Sequence[Ints] = ()) -> int:
 
 def in_scraps(matrix: Matrix, random: Random, frame_limit: int, work: int) -> Covers:
     """Lists the covers with constant pauses and splits, changing the method as it goes."""
-    one = worker.Worker(tabulate(matrix))
+    one = worker.Workspace(tabulate(matrix))
     covers, parts, tally = Covers(), [Part()], Fraction()
     while parts:
         one.job.frame_limit = random.choice([frame_limit, frame_limit, 0])
@@ -266,7 +268,7 @@ def test_every_frame_width(words: int) -> None:
     items.append(Item({option: (random.randint(1, 3), 0) for option in some[2]}, 2, 5))
     for used in (items[:item_count], items):
         matrix = matrix_of(option_count, used)
-        sparse = worker.Worker(tabulate(matrix))
+        sparse = worker.Workspace(tabulate(matrix))
         sparse.job.frame_limit = 0
         expected = as_covers(sparse.run(Part(), worker.UNLIMITED, listing=True).covers)
         assert expected
@@ -351,7 +353,7 @@ def test_frontier_gives_up_within_its_memory() -> None:
 def test_probes_are_unbiased() -> None:
     matrix, _ = queens(9)
     for frame_limit in (0, 4096):
-        one = worker.Worker(tabulate(matrix))
+        one = worker.Workspace(tabulate(matrix))
         one.job.frame_limit = frame_limit
         sample, outcome = one.probe(Part(), 1 << 27), one.run(Part(), worker.UNLIMITED)
         assert sample.solutions == pytest.approx(352, rel=0.15)
@@ -370,12 +372,12 @@ def test_restarts_are_complete_and_repeatable() -> None:
 
 
 def test_a_warm_start_does_not_import_numba() -> None:
-    machine.load()
+    loader.load()
     program = (
         "import sys\n"
         "from puzzlec.backends.cover import estimate, frontier, machine, restarts, search\n"
-        "machine.load()\n"
-        "assert machine.is_compiled() and 'numba' not in sys.modules"
+        "loader.load()\n"
+        "assert loader.is_compiled() and 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
 
@@ -389,14 +391,14 @@ def test_a_damaged_or_missing_cache_is_not_used(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setenv("PUZZLEC_CACHE", str(tmp_path))
-    machine.store(b"code")
-    assert machine._cached_code() == b"code"
+    loader.store(b"code")
+    assert loader._cached_code() == b"code"
     (stored,) = tmp_path.iterdir()
     stored.write_bytes(stored.read_bytes()[:-1])
-    assert machine._cached_code() is None
+    assert loader._cached_code() is None
     monkeypatch.setenv("PUZZLEC_CACHE", str(stored / "not a folder"))
-    machine.store(b"code")
-    assert machine._cached_code() is None
+    loader.store(b"code")
+    assert loader._cached_code() is None
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.spec_texts import GALLERY, random_puzzle, random_syntax
 
-from puzzlec.grammar import formatter
-from puzzlec.grammar.files import read_source
-from puzzlec.grammar.formatter import formatted
+from puzzlec.basics.files import read_source
+from puzzlec.basics.source import Source, Span
+from puzzlec.grammar.formatting import formatter
+from puzzlec.grammar.formatting.formatter import formatted
+from puzzlec.grammar.language.tokens import scan
 from puzzlec.grammar.reading import spec_from_text
-from puzzlec.grammar.source import Source, Span
-from puzzlec.grammar.tokens import scan
 
 LANGUAGE = [
     ("", ""),

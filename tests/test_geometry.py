@@ -1,8 +1,8 @@
 import pytest
 
 import puzzlec
-from puzzlec.compiler.geometry.grids import GRIDS
-from puzzlec.compiler.geometry.pieces import polyforms
+from puzzlec.compiler.space.grids import GRIDS
+from puzzlec.compiler.space.pieces import polyforms
 
 
 def region(grid, shape):

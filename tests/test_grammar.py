@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
-from puzzlec.grammar import keywords, syntax, tables
-from puzzlec.grammar.parser import parse_expression
+from puzzlec.basics.source import Source
+from puzzlec.grammar import syntax
+from puzzlec.grammar.language import keywords, tables
+from puzzlec.grammar.language.parser import parse_expression
 from puzzlec.grammar.reading import read_spec, spec_from_text
-from puzzlec.grammar.source import Source
 
 
 def statement(text):

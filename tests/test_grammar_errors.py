@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from puzzlec.grammar import tables
-from puzzlec.grammar.diagnostics import PuzzleError
+from puzzlec.basics.diagnostics import PuzzleError
+from puzzlec.grammar.language import tables
 from puzzlec.grammar.reading import spec_from_text
 
 

@@ -21,8 +21,8 @@ import puzzlec
 from puzzlec.editor.documents import source_of
 from puzzlec.editor.hover import hover
 from puzzlec.pictures.palette import shaded
-from puzzlec.pictures.svg import puzzle_svg, solution_svg
-from puzzlec.pictures.text import drawn
+from puzzlec.pictures.svg.single import puzzle_svg, solution_svg
+from puzzlec.pictures.text.solution import drawn
 
 # The chiral pieces of the Bedlam cube. They have the hands of Ange Albertini's list of 2008, which
 # states its axes.

@@ -3,7 +3,7 @@
 import pytest
 
 from puzzlec import api
-from puzzlec.grammar.diagnostics import PuzzleError
+from puzzlec.basics.diagnostics import PuzzleError
 
 SAMPLES = {
     "s.puzzle": 'puzzle "Carré"\nregion """\n  ###\n  ###\n"""\npiece D = 1x2 copies any\n'

@@ -12,7 +12,7 @@ PIP = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-bui
 
 def test_a_built_wheel_solves_a_bundled_spec(tmp_path):
     ignored = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "tests")
-    shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
+    shutil.copytree(ROOT, tmp_path / "source", symlinks=True, ignore=ignored)
     subprocess.run([*PIP, "--target", tmp_path / "site", tmp_path / "source"], check=True)
     shutil.rmtree(tmp_path / "source")
     installed = {
@@ -20,7 +20,7 @@ def test_a_built_wheel_solves_a_bundled_spec(tmp_path):
         for path in (tmp_path / "site/puzzlec").rglob("*")
     }
     for folder, home in [
-        ("app", ""),
+        ("puzzlec", ""),
         *((name, name) for name in ("backends", "compiler", "grammar", "specs")),
     ]:
         files = [p for p in (ROOT / folder).rglob("*.*") if "__pycache__" not in p.parts]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from puzzlec import api
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import PuzzleError
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import PuzzleError
 
 X = "var x in 1..2\n"
 PENTOMINOES = "region 6x10\npieces pentominoes\n"

@@ -235,7 +235,7 @@ def test_the_schema_is_printed(run):
 
 
 def test_highlighting_and_completion_know_every_word(run):
-    lark = files("puzzlec.grammar").joinpath("puzzle.lark").read_text(encoding="utf-8")
+    lark = files("puzzlec.grammar").joinpath("language/puzzle.lark").read_text(encoding="utf-8")
     assert set(re.findall(r'"([a-z][a-z-]+)"', lark)) <= KEYWORDS
     patterns = json.loads(run("lsp", "--textmate").stdout)["patterns"]
     lists = (re.search(r"\(\?:([\w|-]+)\)", pattern.get("match", "")) for pattern in patterns)

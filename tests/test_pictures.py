@@ -12,15 +12,15 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import puzzlec
-from puzzlec.compiler.geometry.grids import GRIDS
+from puzzlec.basics.diagnostics import PuzzleError
+from puzzlec.compiler.space.grids import GRIDS
 from puzzlec.gallery import bundled
-from puzzlec.grammar.diagnostics import PuzzleError
-from puzzlec.pictures import numbering
 from puzzlec.pictures.files import picture_file
 from puzzlec.pictures.givens import Givens
 from puzzlec.pictures.panels import panels
-from puzzlec.pictures.plane import Plane
-from puzzlec.pictures.svg import puzzle_svg, solution_svg
+from puzzlec.pictures.svg import numbering
+from puzzlec.pictures.svg.plane import Plane
+from puzzlec.pictures.svg.single import puzzle_svg, solution_svg
 
 DOCS = Path(__file__).parent.parent / "docs"
 AWKWARD = "<b>&amp;]]></script><!--<script>$data'\"\x01\x1b\n\ufffe"
@@ -83,7 +83,7 @@ def test_embeddings_are_not_distorted(grid):
 
 
 def test_an_outline_has_only_corners_and_goes_round_holes():
-    ring = puzzlec.loads("region 3x3 - [(1, 1)]\npiece A = 1x1 copies any").definition.board
+    ring = puzzlec.loads("region 3x3 - [(1, 1)]\npiece A = 1x1 copies any").definition.space
     loops = Plane(ring.grid, ring.cells).outline(ring.cells).split("Z")[:-1]
     assert [sorted(map(int, re.findall(r"\d+", loop))) for loop in loops] == [
         [0] * 4 + [96] * 4,

@@ -15,7 +15,7 @@ import puzzlec
 from puzzlec.backends.cover.engine import CoverEngine
 from puzzlec.backends.protocol import Backend
 from puzzlec.compiler.checker import Checker
-from puzzlec.compiler.puzzle import Arrangement, Placed
+from puzzlec.compiler.definition import Arrangement, Placed
 
 randoms = st.randoms(use_true_random=True)
 
@@ -92,7 +92,7 @@ def test_turning_mirroring_and_renaming_change_no_count(random):
         block = list(
             puzzlec.loads(
                 f"grid {grid}\nregion hexagon(5) at (-2, -2)\nvar x in bool"
-            ).definition.board.cells
+            ).definition.space.cells
         )
     images = plane.cell_map(grid, block, random.choice(plane.turns(grid)))
 

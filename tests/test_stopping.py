@@ -160,7 +160,7 @@ def dask_cluster(folder):
 # The command, with a signal for the scheduler as soon as one of ClusterSearch's methods returns.
 SIGNALLING = """
 import os, sys
-from puzzlec.backends.cover.cluster import ClusterSearch
+from puzzlec.backends.cover.parallel.cluster import ClusterSearch
 from puzzlec.cli import main
 name, pid, number = sys.argv.pop(1), int(sys.argv.pop(1)), int(sys.argv.pop(1))
 method = getattr(ClusterSearch, name)

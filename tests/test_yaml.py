@@ -5,9 +5,9 @@ import json
 import pytest
 from jsonschema import Draft7Validator
 
-from puzzlec.grammar.diagnostics import PuzzleError
+from puzzlec.basics.diagnostics import PuzzleError
 from puzzlec.grammar.reading import read_spec, spec_from_dict, spec_from_text
-from puzzlec.grammar.yaml_schema import SCHEMA
+from puzzlec.grammar.yaml.schema import SCHEMA
 
 
 def faults(text):

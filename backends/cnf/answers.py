@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.source import Source, Span
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.source import Source, Span
 
 Assignment = list[int]  # signed variables
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from puzzlec.compiler.ragged import Ints
+from puzzlec.basics.ragged import Ints
 
 LARGEST_PAIRWISE = 6
 

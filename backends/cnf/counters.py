@@ -15,8 +15,8 @@ from functools import partial, reduce
 from itertools import combinations, pairwise, product
 from math import comb
 
-from puzzlec.compiler.model import FALSE, TRUE
-from puzzlec.grammar import limits
+from puzzlec.basics import limits
+from puzzlec.compiler.flat.model import FALSE, TRUE
 
 Group = Sequence[tuple[int, int]]  # literals and their weights
 Order = dict[int, int]  # each value of a sum, ascending, with the literal for "at least that"

@@ -8,16 +8,16 @@ from puzzlec.backends.cnf.formula import formula_of, signed, with_short_clauses
 from puzzlec.backends.cnf.numbered import Numbered, objective_text
 from puzzlec.backends.cnf.text import literal_lines
 from puzzlec.backends.protocol import Backend, Encoding, Options
-from puzzlec.compiler.model import Counts, Model
-from puzzlec.compiler.passes import SMALLEST
-from puzzlec.compiler.passes.symmetry_breaking import with_lexicographic_leaders
-from puzzlec.compiler.ragged import Ragged, ints
+from puzzlec.basics.ragged import Ragged, ints
+from puzzlec.compiler.flat.model import Counts, FlatModel
+from puzzlec.compiler.flat.passes import FOR_FILES
+from puzzlec.compiler.symmetry.breaking import with_lexicographic_leaders
 
 _LARGEST_OLD_WEIGHT = 2**31 - 1
 
 
 class CnfFile(Numbered):
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: FlatModel, options: Options) -> None:
         model = with_lexicographic_leaders(model) if options.break_symmetry else model
         formula = formula_of(model, options)
         formula = with_short_clauses(formula) if options.three_sat else formula
@@ -51,7 +51,7 @@ class CnfFile(Numbered):
 
 
 class WcnfFile(CnfFile):
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: FlatModel, options: Options) -> None:
         super().__init__(model, options)
         self._soft: list[tuple[int, int]] = []  # a weight, and the literal that avoids it
         if cost := self.model.cost:
@@ -77,14 +77,14 @@ class WcnfFile(CnfFile):
 
 
 class Cnf(Backend):
-    passes = SMALLEST
+    passes = FOR_FILES
 
-    def encode(self, model: Model, options: Options) -> CnfFile:
+    def encode(self, model: FlatModel, options: Options) -> CnfFile:
         return CnfFile(model, options)
 
 
 class Wcnf(Backend):
-    passes = SMALLEST
+    passes = FOR_FILES
 
-    def encode(self, model: Model, options: Options) -> Encoding:
+    def encode(self, model: FlatModel, options: Options) -> Encoding:
         return WcnfFile(model, options)

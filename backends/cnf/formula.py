@@ -1,4 +1,4 @@
-"""Lowers a Model to clauses. The Model's variables keep their numbers, and helpers follow."""
+"""Lowers a model to clauses. The model's variables keep their numbers, and helpers follow."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ import numpy as np
 
 from puzzlec.backends.cnf import at_most_one, counters
 from puzzlec.backends.protocol import Options
-from puzzlec.compiler.groups import HOMELESS, Groups
-from puzzlec.compiler.model import Counts, Model
-from puzzlec.compiler.ragged import Ints, Ragged, ints, offsets, without
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import error, suggestion
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import error, suggestion
+from puzzlec.basics.ragged import Ints, Ragged, ints, offsets, without
+from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes
+from puzzlec.compiler.flat.model import Counts, FlatModel
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def signed(literals: Ints) -> Ints:
     return np.asarray((literals >> 1) * (1 - 2 * (literals & 1)))
 
 
-def formula_of(model: Model, options: Options) -> Formula:
+def formula_of(model: FlatModel, options: Options) -> Formula:
     encoder = _Encoder(model, options)
     encoder.encode()
     clauses = Ragged.joined([clauses for clauses, _ in encoder.blocks])
@@ -66,13 +66,13 @@ def _chosen(name: str, encodings: Mapping[str, T]) -> T:
 
 
 class _Encoder:
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: FlatModel, options: Options) -> None:
         self.model, self.counts = model, model.counts
         self.variable_count = model.variable_count
         self.at_most_one = _chosen(options.at_most_one, at_most_one.ENCODINGS)
         self.counter = _chosen(options.counting, counters.ENCODINGS)
         self.shares = options.at_most_one != "pairwise"
-        self.groups = Groups(self.counts, self.counts.exclusive, model.literal_count)
+        self.groups = AtMostOnes(self.counts, self.counts.exclusive, model.literal_count)
         self.blocks: list[tuple[Ragged, Ints]] = []
         self.clause_count = 0
         self.origins = ints()  # of the rows that are being encoded together

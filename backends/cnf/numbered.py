@@ -9,9 +9,9 @@ import numpy as np
 from puzzlec.backends.cnf.answers import read_reply
 from puzzlec.backends.cnf.formula import signed
 from puzzlec.backends.protocol import Answer, Encoding, Options, comment_text, heading
-from puzzlec.compiler.model import TRUE, Counts, Model
-from puzzlec.compiler.ragged import Bools, Ints, ints
-from puzzlec.grammar.source import Source
+from puzzlec.basics.ragged import Bools, Ints, ints
+from puzzlec.basics.source import Source
+from puzzlec.compiler.flat.model import TRUE, Counts, FlatModel
 
 
 class Numbered(Encoding):
@@ -19,7 +19,9 @@ class Numbered(Encoding):
 
     comment = "c"
 
-    def __init__(self, model: Model, options: Options, rows: Counts, variable_count: int) -> None:
+    def __init__(
+        self, model: FlatModel, options: Options, rows: Counts, variable_count: int
+    ) -> None:
         self.model, self.options = model, options
         self.variable_count = variable_count
         variables = np.arange(variable_count + 1)
@@ -49,7 +51,7 @@ class Numbered(Encoding):
         yield (prefix + f"\n{prefix}".join(lines) + "\n").encode()
 
     def cost_offset(self) -> int:
-        """What the Model's cost has over the one that a solver reports for this file."""
+        """What the model's cost has over the one that a solver reports for this file."""
         raise NotImplementedError
 
     def read(self, answer: Source) -> Answer:

@@ -9,10 +9,10 @@ from dataclasses import replace
 from puzzlec.backends.cnf.formula import formula_of
 from puzzlec.backends.cnf.numbered import Numbered, objective_text
 from puzzlec.backends.protocol import Backend, Encoding, Options
-from puzzlec.compiler.model import Counts, Model
-from puzzlec.compiler.passes import SMALLEST
-from puzzlec.compiler.passes.symmetry_breaking import with_lexicographic_leaders
-from puzzlec.compiler.ragged import Ragged, ints
+from puzzlec.basics.ragged import Ragged, ints
+from puzzlec.compiler.flat.model import Counts, FlatModel
+from puzzlec.compiler.flat.passes import FOR_FILES
+from puzzlec.compiler.symmetry.breaking import with_lexicographic_leaders
 
 
 def _terms(literals: Sequence[int], weights: Sequence[int], sign: int = 1) -> tuple[str, int]:
@@ -27,7 +27,7 @@ def _terms(literals: Sequence[int], weights: Sequence[int], sign: int = 1) -> tu
 class OpbFile(Numbered):
     comment = "*"
 
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: FlatModel, options: Options) -> None:
         model = with_lexicographic_leaders(model) if options.break_symmetry else model
         colours = formula_of(replace(model, counts=model.counts.take(ints())), options)
         rows = Counts.plain(colours.clauses, 1, colours.clauses.lengths, colours.origins)
@@ -60,7 +60,7 @@ class OpbFile(Numbered):
 
 
 class Opb(Backend):
-    passes = SMALLEST
+    passes = FOR_FILES
 
-    def encode(self, model: Model, options: Options) -> Encoding:
+    def encode(self, model: FlatModel, options: Options) -> Encoding:
         return OpbFile(model, options)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlec.compiler.ragged import Ragged
+from puzzlec.basics.ragged import Ragged
 
 _ROWS_A_CHUNK = 1 << 16
 

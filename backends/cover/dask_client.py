@@ -12,7 +12,7 @@ from distributed import Client, KilledWorker
 from distributed.client import ClosedClientError
 from distributed.comm import CommClosedError
 
-from puzzlec.grammar.diagnostics import error
+from puzzlec.basics.diagnostics import error
 
 _CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 2

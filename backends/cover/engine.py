@@ -7,14 +7,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cached_property
 
-from puzzlec.backends.cover import machine
-from puzzlec.backends.cover.prepared import Prepared
+from puzzlec.backends.cover.matrix.prepared import Prepared
+from puzzlec.backends.cover.native import loader
 from puzzlec.backends.cover.runs import FrontierRun, RestartRun, SearchRun
 from puzzlec.backends.protocol import Backend, Goal, Run, Task
 from puzzlec.backends.race import Contender, Race
 
 _HEAD_START = 0.03  # most searches end within this, and then nothing else need be set up
-_SET_UP_SECONDS = 4e-6  # for each entry of a Model that has many helper variables
+_SET_UP_SECONDS = 4e-6  # for each entry of a model that has many helper variables
 _PATIENT_SECONDS = 10
 _UNREACHABLE_SECONDS = 1e5
 
@@ -62,10 +62,10 @@ class Methods:
 
     def _when_loaded(self, make: Callable[[], Run]) -> Callable[[], Run | None]:
         def start() -> Run | None:
-            if self._loading is None and machine.is_compiled():
+            if self._loading is None and loader.is_compiled():
                 return make()
             if self._loading is None:
-                self._loading = _in_background(lambda: machine.load(self.task.announce))
+                self._loading = _in_background(lambda: loader.load(self.task.announce))
             if not wait([self._loading], 0.05).done:
                 return None
             self._loading.result()

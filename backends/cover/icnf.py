@@ -9,21 +9,21 @@ import numpy as np
 
 from puzzlec.backends.cnf.dimacs import CnfFile
 from puzzlec.backends.cnf.text import literal_lines
-from puzzlec.backends.cover.parts import Part
-from puzzlec.backends.cover.prepared import Prepared
-from puzzlec.backends.cover.runner import Runner
-from puzzlec.backends.covering import with_every_option
+from puzzlec.backends.cover.matrix.covering import with_every_option
+from puzzlec.backends.cover.matrix.prepared import Prepared
+from puzzlec.backends.cover.search.parts import Part
+from puzzlec.backends.cover.search.runner import Runner
 from puzzlec.backends.protocol import Backend, Encoding, Options
-from puzzlec.compiler.model import Model
-from puzzlec.compiler.passes import SMALLEST
-from puzzlec.compiler.passes.symmetry_breaking import with_lexicographic_leaders
-from puzzlec.compiler.ragged import Ragged
+from puzzlec.basics.ragged import Ragged
+from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.compiler.flat.passes import FOR_FILES
+from puzzlec.compiler.symmetry.breaking import with_lexicographic_leaders
 
 
 class IcnfFile(CnfFile):
     """Each solution satisfies exactly one cube."""
 
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: FlatModel, options: Options) -> None:
         model = with_lexicographic_leaders(model) if options.break_symmetry else model
         model = with_every_option(replace(model, symmetries=None))
         super().__init__(model, options)
@@ -42,7 +42,7 @@ class IcnfFile(CnfFile):
 
 
 class Icnf(Backend):
-    passes = SMALLEST
+    passes = FOR_FILES
 
-    def encode(self, model: Model, options: Options) -> Encoding:
+    def encode(self, model: FlatModel, options: Options) -> Encoding:
         return IcnfFile(model, options)

@@ -1,18 +1,18 @@
-"""Each of the cover engine's methods as a Run, which speaks in a Model's literals."""
+"""Each of the cover engine's methods as a Run, which speaks in a model's literals."""
 
 from __future__ import annotations
 
 from functools import cached_property
 from time import perf_counter
 
-from puzzlec.backends.cover.estimate import Estimate, estimate
-from puzzlec.backends.cover.frontier import Frontier
-from puzzlec.backends.cover.prepared import Prepared
-from puzzlec.backends.cover.restarts import FirstCover
-from puzzlec.backends.cover.search import Search
+from puzzlec.backends.cover.frontier.counter import Frontier
+from puzzlec.backends.cover.matrix.prepared import Prepared
+from puzzlec.backends.cover.search.estimate import Estimate, estimate
+from puzzlec.backends.cover.search.restarts import FirstCover
+from puzzlec.backends.cover.search.search import Search
 from puzzlec.backends.protocol import NOTHING, Goal, Task
-from puzzlec.compiler.ragged import Ragged
-from puzzlec.grammar import limits
+from puzzlec.basics import limits
+from puzzlec.basics.ragged import Ragged
 
 _FORECAST_SECONDS = 0.004
 _TELLING_PROGRESS = 0.005

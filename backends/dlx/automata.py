@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from puzzlec.grammar import limits
+from puzzlec.basics import limits
 
 Step = tuple[int, int, int]  # the sum so far, the weight read, and the new sum
 _SAFE = -1  # a sum that meets the bounds whatever follows

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from puzzlec.grammar.diagnostics import PuzzleError, error
-from puzzlec.grammar.source import Source, Span
+from puzzlec.basics.diagnostics import PuzzleError, error
+from puzzlec.basics.source import Source, Span
 
 # Knuth's programs know only ASCII's spaces, so any other character can be part of a name.
 _WORD = re.compile(r"\S+", re.ASCII)

@@ -8,17 +8,17 @@ from string import ascii_letters, digits
 
 import numpy as np
 
-from puzzlec.backends.covering import Covering
+from puzzlec.backends.cover.matrix.covering import Covering
 from puzzlec.backends.dlx.automata import Automata, Item
-from puzzlec.compiler.model import NO_ORIGIN, Counts
-from puzzlec.compiler.ragged import Bools, Ragged, ints
+from puzzlec.basics.ragged import Bools, Ragged, ints
+from puzzlec.compiler.flat.model import NO_ORIGIN, Counts
 
 COLOURS = digits + ascii_letters
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """`items` holds options where a Model's rows hold literals, and colours as their weights."""
+    """`items` holds options where a model's rows hold literals, and colours as their weights."""
 
     option_count: int
     items: Counts

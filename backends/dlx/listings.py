@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.source import Source, Span
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.source import Source, Span
 
 Cover = list[list[str]]  # the words of each option
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from puzzlec.backends.dlx.dialects import Line, Reading, knuths_reading, second_reading
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestion, warning
+from puzzlec.basics.ragged import Ragged, ints
+from puzzlec.basics.source import Source, Span
+from puzzlec.compiler.flat.model import Cost, Counts, FlatModel, Labels
 from puzzlec.compiler.lowering.builder import LARGEST_TOTAL
-from puzzlec.compiler.model import Cost, Counts, Labels, Model
-from puzzlec.compiler.ragged import Ragged, ints
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion, warning
-from puzzlec.grammar.source import Source, Span
 
 SUFFIXES = (".dlx", ".xc", ".xcc", ".mcc")
 
@@ -51,7 +51,7 @@ class CoverProblem:
         clashes = (item for item in self.secondary if claims[item] > 1)
         return next((f"options clash on item {item}" for item in clashes), None)
 
-    def model(self) -> Model:
+    def model(self) -> FlatModel:
         names = [*self.bounds, *self.secondary]
         codes = {name: (number, 0) for number, name in enumerate(names)}
         palettes: dict[str, int] = defaultdict(int)
@@ -76,7 +76,7 @@ class CoverProblem:
             lambda origin: "primary items" if origin < len(self.bounds) else "secondary items",
         )
         cost = Cost(literals[list(self.costs)], ints(self.costs.values()), 0, 1)
-        return Model(
+        return FlatModel(
             variable_count=len(literals),
             counts=Counts.plain(rows, low, high, origins).where(~coloured),
             facts=literals,

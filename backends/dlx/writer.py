@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlec.backends.cnf.numbered import objective_text
-from puzzlec.backends.covering import covering
+from puzzlec.backends.cover.matrix.covering import covering
 from puzzlec.backends.dlx.layout import COLOURS, layout_of
 from puzzlec.backends.dlx.listings import read_listing
 from puzzlec.backends.protocol import Answer, Backend, Encoding, Options, comment_text, heading
-from puzzlec.compiler.model import TRUE, Model
-from puzzlec.compiler.passes.symmetry_breaking import with_one_item_restricted
-from puzzlec.compiler.ragged import Ragged, ints
-from puzzlec.grammar.source import Source
+from puzzlec.basics.ragged import Ragged, ints
+from puzzlec.basics.source import Source
+from puzzlec.compiler.flat.model import TRUE, FlatModel
+from puzzlec.compiler.symmetry.breaking import with_one_item_restricted
 
 _NAME_LENGTH = 8
 
@@ -41,7 +41,7 @@ _DLX5 = _Program("DLX5", "costs", 100_000, 900_000, 10_000_000, 5_000)
 
 
 class DlxFile(Encoding):
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: FlatModel, options: Options) -> None:
         self.model = with_one_item_restricted(model) if options.break_symmetry else model
         self.options = options
         self.covering = covering(self.model)
@@ -161,5 +161,5 @@ class DlxFile(Encoding):
 
 
 class Dlx(Backend):
-    def encode(self, model: Model, options: Options) -> Encoding:
+    def encode(self, model: FlatModel, options: Options) -> Encoding:
         return DlxFile(model, options)

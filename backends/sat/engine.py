@@ -15,9 +15,9 @@ import numpy as np
 from puzzlec.backends.cnf.formula import formula_of, signed
 from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task
 from puzzlec.backends.sat import session
-from puzzlec.compiler.model import Model
-from puzzlec.compiler.ragged import Ragged, without
-from puzzlec.grammar.diagnostics import error
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.ragged import Ragged, without
+from puzzlec.compiler.flat.model import FlatModel
 
 # CaDiCaL cannot be interrupted. On a larger formula its calls get long, so it is given a process
 # of its own, which can be killed.
@@ -28,7 +28,7 @@ _LONGEST_UNATTENDED = 2.0  # seconds; after each slice it would notice that the 
 Reply = tuple[list[list[int]], bool]
 
 
-def _problem(model: Model) -> session.Problem:
+def _problem(model: FlatModel) -> session.Problem:
     clauses, counts = formula_of(model, Options()).clauses, model.counts
     is_shown = np.zeros(model.variable_count + 1, np.bool_)
     is_shown[model.facts >> 1] = True

@@ -12,13 +12,13 @@ import numpy as np
 from puzzlec.backends.cnf.dimacs import CnfFile
 from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task, WrongAnswer
 from puzzlec.backends.sat.process_tree import ProcessTree
-from puzzlec.compiler.model import NO_ORIGIN, TRUE, Counts
-from puzzlec.compiler.passes import simplified
-from puzzlec.compiler.passes.tidying import tidy
-from puzzlec.compiler.ragged import Ragged, among, distinct
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error
-from puzzlec.grammar.files import read_source
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error
+from puzzlec.basics.files import read_source
+from puzzlec.basics.ragged import Ragged, among, distinct
+from puzzlec.compiler.flat.model import NO_ORIGIN, TRUE, Counts
+from puzzlec.compiler.flat.passes import simplified
+from puzzlec.compiler.flat.passes.tidying import tidy
 
 
 def command_words(command: str) -> list[str]:

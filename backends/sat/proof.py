@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from tempfile import TemporaryFile
 
-from puzzlec.grammar.diagnostics import error
+from puzzlec.basics.diagnostics import error
 
 
 def refutation_proof(cnf: bytes) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 
 import puzzlec
 from bench.workers.timing import reply, request, timed
-from puzzlec.backends.cover import machine
+from puzzlec.backends.cover.native import loader
 
 
 def start_up(searches: bool) -> None:
@@ -14,7 +14,7 @@ def start_up(searches: bool) -> None:
     puzzlec.loads("var x in 0..1")
     if searches:
         import_module("puzzlec.backends.auto")
-        machine.load()
+        loader.load()
 
 
 def answer(puzzle: puzzlec.Puzzle, goal: str, **search: Any) -> dict[str, int]:

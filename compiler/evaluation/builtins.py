@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from puzzlec.basics.ragged import Ints, Ragged
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
 from puzzlec.compiler.evaluation.clues import marks
@@ -32,12 +33,11 @@ from puzzlec.compiler.evaluation.values import (
     is_collection,
 )
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.compiler.geometry.board import pack
-from puzzlec.compiler.geometry.grids import CUBE, SQUARE, Cell
-from puzzlec.compiler.geometry.pieces import polyforms
-from puzzlec.compiler.geometry.sets import SETS
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.compiler.ragged import Ints, Ragged
+from puzzlec.compiler.space.grids import CUBE, SQUARE, Cell
+from puzzlec.compiler.space.pieces import polyforms
+from puzzlec.compiler.space.sets import SETS
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.space.space import pack
 
 MANY = 1 << 30
 
@@ -162,7 +162,7 @@ def _graph_part(part: int, world: World, graph: Value) -> Value:
 
 def _grouped(world: World, keys: Ints) -> list[Shape]:
     """Shapes of the cells that have equal rows in `keys`."""
-    cells, (values, lines) = world.board.cells, np.unique(pack(keys), return_inverse=True)
+    cells, (values, lines) = world.space.cells, np.unique(pack(keys), return_inverse=True)
     groups = Ragged.grouped(lines, np.arange(len(cells)), len(values)).lists()
     return [Shape(frozenset(map(cells.__getitem__, group))) for group in groups]
 
@@ -173,11 +173,11 @@ def _lines(axis: str, world: World) -> list[Shape]:
     if axis not in world.grid.axes:
         raise Fault(f"the {world.grid.name} grid has no {axis}s")
     places = [n for n, name in enumerate(world.grid.axes) if name in ("layer", axis)]
-    return _grouped(world, world.board.coordinates[:, places])
+    return _grouped(world, world.space.coordinates[:, places])
 
 
 def _diagonals(world: World) -> list[Shape]:
-    places = world.board.coordinates
+    places = world.space.coordinates
     layers = places[:, : world.grid.dimension - 2]
     keys = (np.column_stack([layers, places @ form]) for form in world.grid.diagonals)
     return [line for own in keys for line in _grouped(world, own)]
@@ -187,7 +187,7 @@ def _blocks(world: World, *sides: Value) -> list[Shape]:
     sizes = [1] * (world.grid.dimension - len(sides)) + [as_number(side) for side in sides]
     if min(sizes) < 1 or len(sizes) > world.grid.dimension:
         raise Fault(f"blocks need {world.grid.dimension} sides of at least 1")
-    places = world.board.coordinates[:, : len(sizes)]
+    places = world.space.coordinates[:, : len(sizes)]
     return _grouped(world, (places - places.min(axis=0)) // [min(size, MANY) for size in sizes])
 
 
@@ -205,15 +205,15 @@ def _of_cell(function: Callable[[World, Cell], Value]) -> Function:
 
 
 def _neighbours(by_point: bool, world: World, cell: Cell) -> Shape:
-    return Shape(world.board.region.cells.intersection(world.grid.neighbours(cell, by_point)))
+    return Shape(world.space.region.cells.intersection(world.grid.neighbours(cell, by_point)))
 
 
 def _filled(world: World, cell: Cell) -> t.Operand:
-    return t.Filled(cell) if cell in world.board.region.cells and world.pieces else False
+    return t.Filled(cell) if cell in world.space.region.cells and world.pieces else False
 
 
 def _covered(world: World, shape: Value) -> t.Operand:
-    cells = world.shape(shape).cells & world.board.region.cells
+    cells = world.shape(shape).cells & world.space.region.cells
     world.spend(len(cells) // 20)
     return t.Covered(cells) if cells and world.pieces else 0
 
@@ -294,7 +294,7 @@ VALUES: dict[str, Callable[[World], Value]] = {
     "True": lambda world: True,
     "False": lambda world: False,
     "bool": lambda world: [False, True],
-    "cells": lambda world: world.board.region,
+    "cells": lambda world: world.space.region,
     "rows": partial(_lines, "row"),
     "columns": partial(_lines, "column"),
     "layers": partial(_lines, "layer"),

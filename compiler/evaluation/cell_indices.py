@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from puzzlec.compiler.geometry.board import Board
+from puzzlec.basics.diagnostics import Diagnostic, warning
+from puzzlec.basics.source import Span
+from puzzlec.compiler.space.space import Space
 from puzzlec.compiler.terms import Scalar, Variable
-from puzzlec.grammar.diagnostics import Diagnostic, warning
-from puzzlec.grammar.source import Span
 
 
 def gather_cell_indices(
-    variables: Sequence[Variable], board: Board, spans: Mapping[str, Span]
+    variables: Sequence[Variable], space: Space, spans: Mapping[str, Span]
 ) -> Iterator[Diagnostic]:
     """Gives `x[r, c]` the index of `x[(r, c)]`, so that it moves and is drawn with its cell.
 
@@ -22,9 +22,9 @@ def gather_cell_indices(
     arrays: dict[str, list[Variable]] = defaultdict(list)
     for variable in variables:
         arrays[variable.array].append(variable)
-    width = len(board.grid.axes)
+    width = len(space.grid.axes)
     for name, elements in arrays.items():
-        starts = list(_cell_starts(elements, board))
+        starts = list(_cell_starts(elements, space))
         if any(later - earlier < width for earlier, later in pairwise(starts)):
             message = f"no symmetry moves `{name}`, as it is unclear which indices are the cell"
             yield warning(message, spans.get(name), "declare those indices as `cells`")
@@ -33,13 +33,13 @@ def gather_cell_indices(
                 variable.index = _gathered(variable.index, starts, width)
 
 
-def _cell_starts(elements: Sequence[Variable], board: Board) -> Iterator[int]:
+def _cell_starts(elements: Sequence[Variable], space: Space) -> Iterator[int]:
     """Where a run of indices starts that ranges over exactly the region's cells."""
-    width = len(board.grid.axes)
+    width = len(space.grid.axes)
     shortest = min(len(variable.index) for variable in elements)
     for start in range(shortest - width + 1):
         runs = {variable.index[start : start + width] for variable in elements}
-        if runs == board.region.cells:
+        if runs == space.region.cells:
             yield start
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence, Set
 
+from puzzlec.basics.diagnostics import Diagnostic, warning
+from puzzlec.basics.source import Span
 from puzzlec.compiler.evaluation.values import Fault, Value, written
-from puzzlec.compiler.geometry.grids import Cell
-from puzzlec.grammar.diagnostics import Diagnostic, warning
-from puzzlec.grammar.source import Span
+from puzzlec.compiler.space.grids import Cell
 
 _LONGEST_QUOTE = 60
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
 from puzzlec.compiler.evaluation.values import NUMERAL, Value, expected
-from puzzlec.compiler.geometry.picture_text import PictureError, Row, is_sheet, read_rows
+from puzzlec.compiler.space.picture_text import PictureError, Row, is_sheet, read_rows
 
 
 def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:

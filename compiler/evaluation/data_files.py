@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import Diagnostic
+from puzzlec.basics.files import read_source
+from puzzlec.basics.source import Source, Span
 from puzzlec.compiler.evaluation.graph_files import is_graph, read_graph
 from puzzlec.compiler.evaluation.values import Value, Written
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import Diagnostic
-from puzzlec.grammar.files import read_source
-from puzzlec.grammar.source import Source, Span
 
 
 def beside(source: Source, name: str) -> Path:

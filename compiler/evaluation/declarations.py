@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import error, suggestion
+from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope
 from puzzlec.compiler.evaluation.operators import spread
@@ -22,11 +25,9 @@ from puzzlec.compiler.evaluation.values import (
     is_collection,
 )
 from puzzlec.compiler.facts import fact_count
-from puzzlec.compiler.geometry.pieces import Piece, default_freedom, mirrored, orientations
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.grammar import limits, syntax
-from puzzlec.grammar.diagnostics import error, suggestion
-from puzzlec.grammar.source import Span
+from puzzlec.compiler.space.pieces import Piece, default_freedom, mirrored, orientations
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.grammar import syntax
 
 
 def element_name(array: str, index: Sequence[t.Scalar]) -> str:

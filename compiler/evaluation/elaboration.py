@@ -6,6 +6,11 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.basics.faults import MOST_FAULTS, Faults
+from puzzlec.basics.source import Span
+from puzzlec.compiler.definition import Definition, Objective, Rule
 from puzzlec.compiler.evaluation import logic
 from puzzlec.compiler.evaluation.cell_indices import gather_cell_indices
 from puzzlec.compiler.evaluation.declarations import Declarations
@@ -14,16 +19,12 @@ from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
 from puzzlec.compiler.evaluation.program import AllowedPaths, Program, is_param
 from puzzlec.compiler.evaluation.values import ALWAYS, Fault, Value, as_quantity, as_rule, written
 from puzzlec.compiler.evaluation.world import HasLayers, World
-from puzzlec.compiler.geometry.board import Board
-from puzzlec.compiler.geometry.grids import CUBE, GRIDS, SQUARE
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.compiler.puzzle import Objective, Puzzle, Rule
-from puzzlec.grammar import limits, syntax
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
-from puzzlec.grammar.faults import MOST_FAULTS, Faults
-from puzzlec.grammar.printer import expression_text
-from puzzlec.grammar.recovery import ANY_NAME, ANYTHING, GRID, PIECES, REGION, PartlyRead
-from puzzlec.grammar.source import Span
+from puzzlec.compiler.space.grids import CUBE, GRIDS, SQUARE
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.space.space import Space
+from puzzlec.grammar import syntax
+from puzzlec.grammar.formatting.printer import expression_text
+from puzzlec.grammar.language.recovery import ANY_NAME, ANYTHING, GRID, PIECES, REGION, PartlyRead
 
 SETTINGS = {
     "grid": tuple(GRIDS),
@@ -37,7 +38,7 @@ Handlers = Mapping[type[syntax.Statement], Callable[[Any, Scope], None]]
 
 def elaborate(
     spec: syntax.Spec, overrides: Mapping[str, syntax.Expression], allow_read: AllowedPaths = ()
-) -> Puzzle:
+) -> Definition:
     return _elaborated(spec, Program.of(spec, overrides, allow_read))
 
 
@@ -53,7 +54,7 @@ def with_later_faults(partly: PartlyRead, allow_read: AllowedPaths = ()) -> Puzz
     return partly
 
 
-def _elaborated(spec: syntax.Spec, program: Program) -> Puzzle:
+def _elaborated(spec: syntax.Spec, program: Program) -> Definition:
     # Terms are walked recursively, and each macro call may nest a whole expression deeper.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * limits.MACRO_DEPTH.value))
     lost = set(program.lost)
@@ -94,7 +95,7 @@ class _Elaboration:
         self.objective: Objective | None = None
         self.expectations: list[syntax.Expect] = []
 
-    def run(self) -> Puzzle:
+    def run(self) -> Definition:
         world, declarations = self.world, Declarations(self.evaluator)
         self._pass({syntax.Setting: self._set, syntax.Region: self._region})
         world.grid_is_guess = False
@@ -116,10 +117,10 @@ class _Elaboration:
             faults = Faults()
             faults.add(*self.faults)
             faults.raise_any()
-        return Puzzle(
+        return Definition(
             title=self.title,
             params=params,
-            board=world.region,
+            space=world.region,
             pieces=tuple(world.pieces.values()),
             partial=self.settings["cover"] == "partial",
             crossings=self.settings["crossings"] == "allowed",
@@ -213,7 +214,7 @@ class _Elaboration:
         shape = self.evaluator.read(node.shape, scope, self.world.shape)
         if not shape.cells:
             raise error("this region has no cells", node.shape.span)
-        self.world.region = Board(self.world.grid, shape)
+        self.world.region = Space(self.world.grid, shape)
 
     def _title(self, node: syntax.Title, scope: Scope) -> None:
         self._once("the title", node)

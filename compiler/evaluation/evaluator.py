@@ -8,12 +8,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
 
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import PuzzleError, error, placed_at, suggestion
+from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, builtins, logic, operators, piece_rules
 from puzzlec.compiler.evaluation.cell_lists import absent_cells, possible_matrix
 from puzzlec.compiler.evaluation.data_files import load
 from puzzlec.compiler.evaluation.misspellings import check_strings
-from puzzlec.compiler.evaluation.program import Definition, Program
+from puzzlec.compiler.evaluation.program import Binding, Program
 from puzzlec.compiler.evaluation.values import (
     ALWAYS,
     Fault,
@@ -30,12 +33,10 @@ from puzzlec.compiler.evaluation.values import (
     is_cell,
 )
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.grammar import limits, syntax
-from puzzlec.grammar.diagnostics import PuzzleError, error, placed_at, suggestion
-from puzzlec.grammar.keywords import STATEMENT_WORDS
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.grammar import syntax
+from puzzlec.grammar.language.keywords import STATEMENT_WORDS
 from puzzlec.grammar.nesting import names_in
-from puzzlec.grammar.source import Span
 
 Scope = Mapping[str, Value]  # loop variables, macro parameters and the `let`s of a block
 T = TypeVar("T")
@@ -174,7 +175,7 @@ class Evaluator:
             return f"the pieces are: {' '.join(list(world.pieces)[:40])}"
         return "declare it with `let`, `var` or `piece`; a string needs quotes"
 
-    def defined(self, definition: Definition) -> Value:
+    def defined(self, definition: Binding) -> Value:
         if isinstance(definition, syntax.Macro):
             return definition
         key = id(definition)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from puzzlec.basics.diagnostics import PuzzleError
 from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope
 from puzzlec.compiler.evaluation.values import ALWAYS, Guard
 from puzzlec.grammar import syntax
-from puzzlec.grammar.diagnostics import PuzzleError
 
 Kinds = frozenset[type[syntax.Statement]]
 

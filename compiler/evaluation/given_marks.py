@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.values import NUMERAL
-from puzzlec.compiler.geometry.picture_text import PictureError
+from puzzlec.compiler.space.picture_text import PictureError
 
 _OPEN_UNLESS_VALUES = ("_", "?", "0", "-", "·")
 _BOX_DRAWING = "\u2500-\u257f"

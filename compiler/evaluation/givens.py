@@ -10,7 +10,7 @@ from puzzlec.compiler.evaluation.given_marks import GivenMarks
 from puzzlec.compiler.evaluation.logic import conjunction
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
 from puzzlec.compiler.evaluation.values import Array, Fault, Value, as_list, expected
-from puzzlec.compiler.geometry.picture_text import PictureError, Row, is_sheet, read_rows
+from puzzlec.compiler.space.picture_text import PictureError, Row, is_sheet, read_rows
 
 VariableRow = dict[int, t.Variable]  # by column
 Given = tuple[t.Variable, str, int]  # with its mark, and the line of that mark

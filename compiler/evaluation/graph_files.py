@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from puzzlec.grammar.diagnostics import Diagnostic, error, warning
-from puzzlec.grammar.source import Source, Span
+from puzzlec.basics.diagnostics import Diagnostic, error, warning
+from puzzlec.basics.source import Source, Span
 
 GRAPH_FORM = "a graph's file has a line `p edge VERTICES EDGES`, then `e A B` for each edge"
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Literal
 
+from puzzlec.basics import limits
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.values import (
     ALWAYS,
@@ -29,8 +30,7 @@ from puzzlec.compiler.evaluation.values import (
     is_cell,
     written,
 )
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.grammar import limits
+from puzzlec.compiler.space.shapes import Shape
 
 
 def negation(rule: t.Operand) -> t.Operand:

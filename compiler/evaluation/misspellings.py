@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from puzzlec.basics.diagnostics import error, suggestion, warning
+from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.logic import unguarded
 from puzzlec.compiler.evaluation.values import Array, Choices, Value, Written, as_items, written
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.grammar.diagnostics import error, suggestion, warning
-from puzzlec.grammar.source import Span
 
 _MOST_LISTED = 12
 

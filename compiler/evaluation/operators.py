@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
+from puzzlec.basics.diagnostics import suggestion
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import arithmetic, logic
 from puzzlec.compiler.evaluation.givens import matches
@@ -28,8 +29,7 @@ from puzzlec.compiler.evaluation.values import (
     written,
 )
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.grammar.diagnostics import suggestion
+from puzzlec.compiler.space.shapes import Shape
 
 LONGEST_RANGE = 1 << 60
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.source import Span
 from puzzlec.compiler.evaluation.values import Fault, Written
-from puzzlec.compiler.geometry.picture_text import PictureError
-from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.source import Span
+from puzzlec.compiler.space.picture_text import PictureError
 
 
 def is_sheet_file(text: str) -> bool:

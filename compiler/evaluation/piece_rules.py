@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from puzzlec.basics.diagnostics import error, suggestion, warning
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation import logic
 from puzzlec.compiler.evaluation.values import Fault, Guard, Value, as_number, as_rule, is_cell
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.grammar import syntax
-from puzzlec.grammar.diagnostics import error, suggestion, warning
 
 # Evaluates an expression, then narrows its value; a Fault in either points at the expression.
 Reader = Callable[[syntax.Expression, Callable[[Value], Value]], Value]
@@ -78,7 +78,7 @@ def _covers(world: World, copy: t.Copy, value: Value, node: syntax.Expression) -
         return as_rule(logic.select(value, cases))
     cells = [value] if is_cell(value) else list(world.shape(value))
     for cell in cells:
-        if world.cell(cell) not in world.board.region.cells:
+        if world.cell(cell) not in world.space.region.cells:
             world.warnings.append(warning(f"{cell} is outside the region", node.span))
     return logic.conjunction(map(covers, cells))
 
@@ -99,9 +99,9 @@ def no_meeting(world: World, node: syntax.NoMeeting, read: Reader) -> t.Operand:
     count = read(node.count, as_number)
     if count < 2:
         raise error(f"it takes at least 2 {node.what} to meet", node.count.span)
-    if node.what == "corners" and not world.board.grid.corner_cells:
+    if node.what == "corners" and not world.space.grid.corner_cells:
         raise Fault(f"{world.grid.name} have no corners", "`no 4 pieces meet` has a meaning here")
-    return t.NoMeeting(count, node.what == "corners") if world.board and world.pieces else True
+    return t.NoMeeting(count, node.what == "corners") if world.space and world.pieces else True
 
 
 def symmetric(world: World, node: syntax.Symmetric) -> t.Operand:
@@ -110,7 +110,7 @@ def symmetric(world: World, node: syntax.Symmetric) -> t.Operand:
     if name not in turns:
         help = suggestion(name, turns) or f"it has: {', '.join(turns)}"
         raise error(f"the {world.grid.name} grid has no motion `{name}`", node.motion.span, help)
-    if world.board.motion(turns[name]) is None:
+    if world.space.motion(turns[name]) is None:
         message = f"the region itself is not symmetric under {name}, so no solution is"
         world.warnings.append(warning(message, node.span))
         return False

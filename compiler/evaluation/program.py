@@ -8,17 +8,18 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.basics.source import Source, Span
 from puzzlec.compiler.evaluation.read_access import ReadAccess, folder_of
-from puzzlec.grammar import limits, syntax
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, error, suggestion
+from puzzlec.grammar import syntax
+from puzzlec.grammar.language.recovery import ANYTHING, PartlyRead
 from puzzlec.grammar.reading import read_spec
-from puzzlec.grammar.recovery import ANYTHING, PartlyRead
-from puzzlec.grammar.source import Source, Span
 from puzzlec.grammar.traversal import nodes_in
 
 LIBRARIES = Path(str(files("puzzlec.specs"))) / "libraries"
 
-Definition = syntax.Constant | syntax.Macro
+Binding = syntax.Constant | syntax.Macro
 AllowedPaths = Sequence[str | os.PathLike[str]]
 
 
@@ -32,8 +33,8 @@ class Program:
 
     access: ReadAccess
     statements: list[syntax.Statement] = field(default_factory=list)
-    definitions: dict[str, Definition] = field(default_factory=dict)
-    libraries: dict[Source, dict[str, Definition]] = field(default_factory=dict)
+    definitions: dict[str, Binding] = field(default_factory=dict)
+    libraries: dict[Source, dict[str, Binding]] = field(default_factory=dict)
     sources: list[Source] = field(default_factory=list)  # the user's files, loaded ones too
     faults: list[Diagnostic] = field(default_factory=list)
     lost: set[str] = field(default_factory=set)  # what faulty statements may have provided
@@ -67,13 +68,13 @@ class Program:
     def may_load(self) -> bool:
         return any(isinstance(n, syntax.Call) and n.function.name == "load" for n in self.nodes)
 
-    def definition(self, name: syntax.Name) -> Definition | None:
+    def definition(self, name: syntax.Name) -> Binding | None:
         """What a name means in the file where it is written."""
         if name.span.source in self.libraries:
             return self.libraries[name.span.source].get(name.name)
         return self.definitions.get(name.name)
 
-    def exported(self, name: str) -> Definition | None:
+    def exported(self, name: str) -> Binding | None:
         return next((own[name] for own in self.libraries.values() if name in own), None)
 
     def _add(self, spec: syntax.Spec, importers: list[Path], main: bool = False) -> None:
@@ -129,5 +130,5 @@ class Program:
             self._add(spec, [*importers, identity])
 
 
-def is_param(definition: Definition) -> bool:
+def is_param(definition: Binding) -> bool:
     return isinstance(definition, syntax.Constant) and definition.keyword == "param"

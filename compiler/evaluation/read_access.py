@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.source import Source, Span
 from puzzlec.grammar import syntax
-from puzzlec.grammar.diagnostics import error
-from puzzlec.grammar.source import Source, Span
 from puzzlec.grammar.traversal import nodes_in
 
 

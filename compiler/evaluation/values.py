@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from puzzlec.basics import limits
+from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.geometry.shapes import Shape
-from puzzlec.grammar import limits
-from puzzlec.grammar.source import Span
+from puzzlec.compiler.space.shapes import Shape
 
 Value: TypeAlias = Any  # the language is dynamically typed; the `as_` functions narrow a value
 Binders = tuple[tuple[t.Copy, frozenset[str]], ...]

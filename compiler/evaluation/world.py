@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, suggestion
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.cell_lists import refuse_matrix, refuse_repeats
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
@@ -22,14 +24,12 @@ from puzzlec.compiler.evaluation.values import (
     is_collection,
     written,
 )
-from puzzlec.compiler.geometry.board import Board
-from puzzlec.compiler.geometry.grids import CUBE, SQUARE, Cell, Grid, plus
-from puzzlec.compiler.geometry.pictures import read_picture
-from puzzlec.compiler.geometry.pieces import Piece
-from puzzlec.compiler.geometry.shapes import COORDINATE_LIMIT, FIGURES, Shape, cell_count
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import Diagnostic, PuzzleError, suggestion
-from puzzlec.grammar.recovery import ANY_NAME, GRID, PIECES, REGION
+from puzzlec.compiler.space.grids import CUBE, SQUARE, Cell, Grid, plus
+from puzzlec.compiler.space.pictures import read_picture
+from puzzlec.compiler.space.pieces import Piece
+from puzzlec.compiler.space.shapes import COORDINATE_LIMIT, FIGURES, Shape, cell_count
+from puzzlec.compiler.space.space import Space
+from puzzlec.grammar.language.recovery import ANY_NAME, GRID, PIECES, REGION
 
 
 class HasLayers(Exception):
@@ -40,7 +40,7 @@ class HasLayers(Exception):
 class World:
     grid: Grid
     grid_is_guess: bool = False
-    region: Board | None = None
+    region: Space | None = None
     pieces: dict[str, Piece] = field(default_factory=dict)
     variables: list[t.Variable] = field(default_factory=list)
     declared: dict[str, Value] = field(default_factory=dict)  # pieces, variables and arrays
@@ -57,7 +57,7 @@ class World:
             limits.STEPS.check(self.steps)
 
     @property
-    def board(self) -> Board:
+    def space(self) -> Space:
         if self.region is None:
             if REGION in self.failed:
                 raise PuzzleError

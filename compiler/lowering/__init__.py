@@ -1,1 +1,1 @@
-"""Turns a Puzzle into a Model."""
+"""Turns a Puzzle into a model."""

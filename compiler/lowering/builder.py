@@ -1,4 +1,4 @@
-"""Collects a Model's rows. A gate is made once, and is defined in both directions."""
+"""Collects a model's rows. A gate is made once, and is defined in both directions."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
-from puzzlec.compiler.model import FALSE, TRUE, Counts
-from puzzlec.compiler.ragged import Ints, Ragged, ints, offsets
-from puzzlec.grammar import limits
-from puzzlec.grammar.diagnostics import error
+from puzzlec.basics import limits
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.ragged import Ints, Ragged, ints, offsets
+from puzzlec.compiler.flat.model import FALSE, TRUE, Counts
 
 LARGEST_TOTAL = 1 << 60
 

@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from puzzlec.compiler.geometry.board import OUTSIDE
+from puzzlec.basics.ragged import Bools, Ints, Ragged, distinct, without
+from puzzlec.compiler.flat.model import FALSE
 from puzzlec.compiler.lowering.packing import Packing, used
-from puzzlec.compiler.model import FALSE
-from puzzlec.compiler.ragged import Bools, Ints, Ragged, distinct, without
+from puzzlec.compiler.space.space import OUTSIDE
 
 LARGEST_DIRECT_LISTING = 500_000  # beyond it, neighbours are named through one helper a cell
 
@@ -17,15 +17,15 @@ LARGEST_DIRECT_LISTING = 500_000  # beyond it, neighbours are named through one 
 class Contacts:
     def __init__(self, packing: Packing) -> None:
         self.packing, self.builder = packing, packing.builder
-        self.placements, self.board = packing.placements, packing.board
+        self.placements, self.space = packing.placements, packing.space
         self.halos = cache(self._halos)
 
     def _around(self, by_point: bool) -> Ints:
-        return self.board.surroundings if by_point else self.board.sides
+        return self.space.surroundings if by_point else self.space.sides
 
     def _halos(self, by_point: bool) -> Ragged:
         """The cells next to each placement."""
-        cells, size = self.placements.cells, len(self.board.cells)
+        cells, size = self.placements.cells, len(self.space.cells)
         around = self._around(by_point)[cells.values]
         keys = (cells.owners[:, None] * size + around)[around != OUTSIDE]
         owners, halo = np.divmod(without(keys, cells.owners * size + cells.values), size)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cache, reduce
 from math import prod
 
+from puzzlec.compiler.flat.model import FALSE
 from puzzlec.compiler.lowering.numbers import Number, Numbers, Part
-from puzzlec.compiler.model import FALSE
 
 LARGEST_TABLE = 2500
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from puzzlec.compiler.flat.model import FALSE, TRUE
 from puzzlec.compiler.lowering.builder import Builder
-from puzzlec.compiler.model import FALSE, TRUE
 
 LARGEST_DIRECT_SUM = 400  # a sum with more values than this gets no literal for each
 

@@ -8,14 +8,14 @@ from itertools import permutations
 
 import numpy as np
 
-from puzzlec.compiler.geometry.grids import Cell, Vector, minus, plus
-from puzzlec.compiler.geometry.placements import Placements
-from puzzlec.compiler.geometry.shapes import connected_parts
+from puzzlec.basics.ragged import Bools, Ints, Ragged, stable_order
+from puzzlec.compiler.definition import Definition
+from puzzlec.compiler.flat.model import TRUE
 from puzzlec.compiler.lowering.builder import Builder
-from puzzlec.compiler.model import TRUE
-from puzzlec.compiler.puzzle import Puzzle
-from puzzlec.compiler.ragged import Bools, Ints, Ragged, stable_order
-from puzzlec.compiler.stock import Stock, left_by_others, stock_of
+from puzzlec.compiler.packing.stock import Stock, left_by_others, stock_of
+from puzzlec.compiler.space.grids import Cell, Vector, minus, plus
+from puzzlec.compiler.space.placements import Placements
+from puzzlec.compiler.space.shapes import connected_parts
 
 _NOT_MADE = -1
 
@@ -26,13 +26,13 @@ def used(placements: Ints) -> Ints:
 
 
 class Packing:
-    def __init__(self, puzzle: Puzzle, placements: Placements, builder: Builder) -> None:
+    def __init__(self, puzzle: Definition, placements: Placements, builder: Builder) -> None:
         self.puzzle, self.placements, self.builder = puzzle, placements, builder
-        self.board = placements.board
+        self.space = placements.space
         builder.fresh(len(placements))
 
     def require_stock(self) -> None:
-        stock, area = stock_of(self.puzzle), len(self.board.cells)
+        stock, area = stock_of(self.puzzle), len(self.space.cells)
         for number, piece in enumerate(self.puzzle.pieces):
             _, least, most = stock[number]
             anyway = left_by_others(stock, number, area, self.puzzle.partial)
@@ -48,17 +48,17 @@ class Packing:
         covering = self.placements.by_cell
         literals = covering.holding(used(covering.values))
         origins = self.builder.counts(literals, int(not self.puzzle.partial), 1, self._cell_name)
-        sweeps = permutations(self.board.sites.T)
+        sweeps = permutations(self.space.sites.T)
         return [origins[np.lexsort(axes[::-1])] for axes in sweeps]
 
     def _cell_name(self, number: int) -> str:
-        cell, grid = self.board.cells[number], self.board.grid
+        cell, grid = self.space.cells[number], self.space.grid
         place = "".join(f"{axis[0]}{x}" for axis, x in zip(grid.axes[: grid.dimension], cell))
         return place + "".join("ud"[kind] for kind in cell[grid.dimension :])
 
     def filled(self, cells: Iterable[Cell]) -> list[int]:
         """For each cell, in reading order, the literal that says a piece is there."""
-        numbers = sorted(map(self.board.numbers.__getitem__, cells))
+        numbers = sorted(map(self.space.numbers.__getitem__, cells))
         literals = self._filled
         for number in [number for number in numbers if literals[number] == _NOT_MADE]:
             inputs = used(self.placements.by_cell[number]).tolist()
@@ -75,10 +75,10 @@ class Packing:
     @cached_property
     def _visits(self) -> tuple[Ragged, Ints]:
         """The placements at each grid point, and for each a bit for each cell it has there."""
-        cells, points = self.placements.cells, self.board.points
+        cells, points = self.placements.cells, self.space.points
         corners = points.shape[1]
         at = points[cells.values].ravel()
-        bits = (1 << self.board.kinds[cells.values, None] * corners + np.arange(corners)).ravel()
+        bits = (1 << self.space.kinds[cells.values, None] * corners + np.arange(corners)).ravel()
         order = stable_order(at)
         at, who = at[order], cells.owners[order // corners]
         is_first = np.ones(len(at), np.bool_)
@@ -93,7 +93,7 @@ class Packing:
 
     def _visits_where(self, test: Callable[[dict[Vector, Vector]], bool]) -> Bools:
         """The test is given the visiting cells: each one's offset from the point, and residue."""
-        corners = self.board.grid.corners
+        corners = self.space.grid.corners
         seats = [(tuple(-x for x in c), residue) for residue in corners for c in corners[residue]]
         patterns = self._visits[1]
         passes = np.zeros(1 << len(seats), np.bool_)
@@ -109,14 +109,14 @@ class Packing:
         self.builder.counts(passing.holding(used(passing.values)), 0, 1, lambda point: f"x{point}")
 
     def _is_corner(self, seats: dict[Vector, Vector]) -> bool:
-        grid = self.board.grid
+        grid = self.space.grid
         parts = connected_parts(seats, lambda s: [plus(s, d) for d in grid.side_offsets[seats[s]]])
         return min(map(len, parts)) <= grid.corner_cells
 
     def meetings(self, count: int, corners: bool) -> tuple[Ragged, Ints, Ints]:
         """The rows, with their bounds, that keep so many pieces from meeting at any point."""
         visitors, patterns = self._visits
-        cells_there = np.bincount(self.board.points.ravel())
+        cells_there = np.bincount(self.space.points.ravel())
         count = min(count, int(cells_there.max()) + 1)  # more is no different, and may overflow
         counted = (
             self._visits_where(self._is_corner) if corners else np.ones(len(patterns), np.bool_)

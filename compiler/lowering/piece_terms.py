@@ -7,15 +7,15 @@ from typing import Protocol
 
 import numpy as np
 
+from puzzlec.basics import limits
+from puzzlec.basics.ragged import Bools, Ints
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.flat.model import FALSE, TRUE
 from puzzlec.compiler.lowering.contacts import Contacts
 from puzzlec.compiler.lowering.nonlinear import Nonlinear
 from puzzlec.compiler.lowering.numbers import Number, Part
 from puzzlec.compiler.lowering.packing import Packing, used
-from puzzlec.compiler.model import FALSE, TRUE
-from puzzlec.compiler.ragged import Bools, Ints
-from puzzlec.compiler.statics import Static, Statics
-from puzzlec.grammar import limits
+from puzzlec.compiler.packing.statics import Static, Statics
 
 
 class Host(Protocol):

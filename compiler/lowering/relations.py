@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
+from puzzlec.basics import limits
+from puzzlec.compiler.flat.model import FALSE
 from puzzlec.compiler.lowering.numbers import Cases, Number, Numbers
-from puzzlec.compiler.model import FALSE
-from puzzlec.grammar import limits
 
 Rows = Collection[tuple[int, ...]]
 

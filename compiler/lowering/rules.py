@@ -1,4 +1,4 @@
-"""Lowers a Puzzle: each rule becomes rows of the Model."""
+"""Lowers a Puzzle: each rule becomes rows of the model."""
 
 from __future__ import annotations
 
@@ -6,26 +6,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from puzzlec.basics.diagnostics import placed_at
+from puzzlec.basics.ragged import Ints, Ragged, ints
+from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.definition import Objective, Rule
 from puzzlec.compiler.facts import Facts, is_wide
-from puzzlec.compiler.geometry.placements import NO_IMAGE
+from puzzlec.compiler.flat.model import FALSE, TRUE, Cost, FlatModel, Labels
 from puzzlec.compiler.lowering.builder import Builder, checked_reach
 from puzzlec.compiler.lowering.nonlinear import Nonlinear
 from puzzlec.compiler.lowering.numbers import Number, Numbers, Part
 from puzzlec.compiler.lowering.packing import Packing, used
 from puzzlec.compiler.lowering.piece_terms import PieceTerms
 from puzzlec.compiler.lowering.relations import Relations
-from puzzlec.compiler.model import FALSE, TRUE, Cost, Labels, Model
-from puzzlec.compiler.puzzle import Objective, Rule
-from puzzlec.compiler.ragged import Ints, Ragged, ints
-from puzzlec.grammar.diagnostics import placed_at
-from puzzlec.grammar.source import Span
+from puzzlec.compiler.space.placements import NO_IMAGE
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": "<=", "<=": "<"}  # with the sides swapped
 
 
-def lower(facts: Facts, rules: Sequence[Rule] | None = None) -> Model:
-    """The Model of a puzzle, or of the puzzle with other rules. It still needs its passes."""
+def lower(facts: Facts, rules: Sequence[Rule] | None = None) -> FlatModel:
+    """The model of a puzzle, or of the puzzle with other rules. It still needs its passes."""
     return _Lowering(facts).model(facts.puzzle.rules if rules is None else rules)
 
 
@@ -57,7 +57,7 @@ class _Lowering:
             packing.require_stock()
             builder.begin("one piece a cell")
             self._orders = packing.require_cover()
-            if packing.board.grid.is_edges and not puzzle.crossings:
+            if packing.space.grid.is_edges and not puzzle.crossings:
                 builder.begin("no crossings")
                 packing.forbid_crossings()
         builder.begin("one value a variable")
@@ -78,7 +78,7 @@ class _Lowering:
         self._variables[variable] = number
         return literals
 
-    def model(self, rules: Sequence[Rule]) -> Model:
+    def model(self, rules: Sequence[Rule]) -> FlatModel:
         builder, puzzle, facts = self.builder, self.puzzle, self.facts
         span = None
         for rule in rules:
@@ -96,7 +96,9 @@ class _Lowering:
         heading += [f"param: {name} = {value}" for name, value in sorted(puzzle.params.items())]
         labels = Labels(heading, lambda fact: facts.labels[fact], builder.name, builder.source)
         counts = builder.finish()
-        return Model(builder.variable_count, counts, self.fact_literals, labels, cost, self._orders)
+        return FlatModel(
+            builder.variable_count, counts, self.fact_literals, labels, cost, self._orders
+        )
 
     def _cost(self, objective: Objective) -> Cost:
         number, sign = self.number(objective.value), -1 if objective.maximize else 1
@@ -164,8 +166,8 @@ class _Lowering:
 
     def _mirrored(self, term: t.Symmetric) -> Ints:
         """Pairs of literals that are equal in a symmetric solution."""
-        assert self.puzzle.board
-        motion = next(motion for motion in self.puzzle.board.motions if motion.turn == term.turn)
+        assert self.puzzle.space
+        motion = next(motion for motion in self.puzzle.space.motions if motion.turn == term.turn)
         images = self.facts.images(motion)
         if images is None:
             return np.array([[TRUE, FALSE]])

@@ -1,0 +1,1 @@
+"""The exact-cover matrix, and the way to it from a flat model."""

@@ -1,0 +1,1 @@
+"""Shares a search among threads or machines."""

@@ -1,0 +1,97 @@
+"""A puzzle as geometry and named rules, and a solution of one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from puzzlec.basics.diagnostics import Diagnostic
+from puzzlec.basics.source import Source, Span
+from puzzlec.compiler.space.grids import Cell
+from puzzlec.compiler.space.pieces import Piece
+from puzzlec.compiler.space.space import Motion, Space
+from puzzlec.compiler.terms import Operand, Scalar, Variable
+from puzzlec.grammar import syntax
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    condition: Operand
+    span: Span  # of the statement in the user's file, which may give many rules
+    detail: str = ""  # which of those this is, as in `i = 3`
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    value: Operand
+    maximize: bool
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    title: str | None
+    params: Mapping[str, str]  # each value as the language writes it
+    space: Space | None
+    pieces: tuple[Piece, ...]
+    partial: bool
+    crossings: bool
+    symmetries: str
+    variables: tuple[Variable, ...]
+    rules: tuple[Rule, ...]
+    objective: Objective | None
+    expectations: tuple[syntax.Expect, ...]
+    warnings: tuple[Diagnostic, ...]
+    spans: Mapping[str, Span]  # where each name is declared, and the region
+    sources: tuple[Source, ...]  # every file of the user's that went into it
+
+    @cached_property
+    def _cell_positions(self) -> dict[str, set[int]]:
+        """For each array, the indices that are always a cell of the region. -1 is the value."""
+        region = self.space.region.cells if self.space else frozenset()
+        positions: dict[str, set[int]] = {}
+        for variable in self.variables:
+            own = {place for place, index in enumerate(variable.index) if index in region}
+            if variable.kind == "cell" and region.issuperset(variable.domain):
+                own.add(-1)
+            positions[variable.array] = positions.get(variable.array, own) & own
+        return positions
+
+    def moved_variables(self, motion: Motion) -> dict[Variable, Variable | None]:
+        """Variables indexed by cell move with their cells."""
+        known = {(variable.array, variable.index): variable for variable in self.variables}
+
+        def moved(variable: Variable) -> Variable | None:
+            positions = self._cell_positions[variable.array]
+            index = tuple(
+                self._moved_cell(motion, index) if place in positions else index
+                for place, index in enumerate(variable.index)
+            )
+            return known.get((variable.array, index))
+
+        return {variable: moved(variable) for variable in self.variables}
+
+    def has_cell_values(self, variable: Variable) -> bool:
+        return -1 in self._cell_positions[variable.array]
+
+    def moved_value(self, motion: Motion, variable: Variable, value: Scalar) -> Scalar:
+        return self._moved_cell(motion, value) if self.has_cell_values(variable) else value
+
+    def _moved_cell(self, motion: Motion, cell: Scalar) -> Cell:
+        assert self.space and isinstance(cell, tuple)
+        return self.space.cells[int(motion.images[self.space.numbers[cell]])]
+
+
+class Placed(NamedTuple):
+    name: str
+    cells: tuple[Cell, ...]  # in reading order
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Placed pieces and variables' values. It is a solution if the checker finds no fault."""
+
+    pieces: tuple[Placed, ...]
+    variables: Mapping[str, Scalar]

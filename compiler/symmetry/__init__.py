@@ -1,0 +1,1 @@
+"""Finds symmetries, breaks them, and tells classes of solutions apart."""

@@ -1,0 +1,57 @@
+"""Rows that keep only some solutions of each symmetry class. They are added only on request."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from puzzlec.basics.ragged import Ragged, among, without
+from puzzlec.compiler.flat.model import NO_ORIGIN, TRUE, Counts, FlatModel
+from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
+
+
+def with_lexicographic_leaders(model: FlatModel) -> FlatModel:
+    """Keeps exactly the solution of each class whose facts come first."""
+    blocks, size = [model.counts], model.variable_count
+    for images in () if model.symmetries is None else model.symmetries[1:]:
+        moved = model.facts != model.facts[images]
+        own, other = model.facts[moved], model.facts[images][moved]
+        tied = 2 * np.arange(size + 1, size + 1 + len(own))  # equal up to and including here
+        before = np.append(TRUE, tied)[:-1]
+        size += len(own)
+        for clause in (
+            (before ^ 1, own, other ^ 1),
+            (before ^ 1, own, tied),
+            (before ^ 1, other ^ 1, tied),
+            (tied ^ 1, before),
+            (tied ^ 1, own ^ 1, other),
+        ):
+            rows = Ragged.of_table(np.column_stack(clause))
+            blocks.append(Counts.plain(rows, 1, len(clause), NO_ORIGIN))
+    joined = replace(model, variable_count=size, counts=Counts.joined(blocks), symmetries=None)
+    return simplified(joined, AFTER_ADDING)
+
+
+def with_one_item_restricted(model: FlatModel) -> FlatModel:
+    """Keeps at least one solution of each class, and adds no variable.
+
+    An exactly-one row that every symmetry keeps, such as a piece's, gets one fact of each orbit.
+    """
+    if model.symmetries is None or model.is_refuted:
+        return model
+    counts, best, best_share = model.counts, None, 1.0
+    is_first = model.symmetries.min(axis=0) == np.arange(len(model.facts))
+    for row in np.flatnonzero(counts.exclusive & (counts.low == 1)).tolist():
+        literals = counts.literals[row]
+        facts = model.facts_of(Ragged.of_table(literals[None])).values
+        facts = facts[model.facts[facts] != TRUE]
+        images = model.facts[model.symmetries[:, facts]]
+        if len(facts) == len(literals) and among(images, literals).all():
+            kept = model.facts[facts[is_first[facts]]]
+            if 0 < (share := len(kept) / len(literals)) < best_share:
+                best, best_share = without(literals, kept), share
+    if best is None:
+        return model
+    banned = Counts.plain(Ragged.of_table(best[None]), 0, 0, NO_ORIGIN)
+    return simplified(model.adding(banned), AFTER_ADDING)

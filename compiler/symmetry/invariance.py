@@ -1,0 +1,98 @@
+"""Proves that a motion of the region keeps the rules, by moving them and comparing.
+
+Rules are compared up to the order of operands and the wording of what one placement settles. A
+motion that fails here may still keep every solution; it is then merely not used to save work.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cached_property
+
+import numpy as np
+
+from puzzlec.basics.ragged import Ints
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.facts import Facts
+from puzzlec.compiler.packing.statics import Statics
+from puzzlec.compiler.space.grids import Turn
+from puzzlec.compiler.space.pieces import traded_names
+from puzzlec.compiler.space.placements import NO_IMAGE
+from puzzlec.compiler.space.space import Motion
+from puzzlec.compiler.term_keys import TermKeys, conjuncts
+
+
+class Invariance:
+    def __init__(self, facts: Facts) -> None:
+        assert facts.puzzle.space
+        self.facts, self.puzzle, self.space = facts, facts.puzzle, facts.puzzle.space
+        self.statics = Statics(facts.placements) if self.puzzle.pieces else None
+        self.numbering: dict[Hashable, int] = {}
+
+    @cached_property
+    def _unmoved(self) -> Hashable:
+        return _Mover(self, self.space.motions[0], np.arange(len(self.facts))).puzzle_key()
+
+    def holds(self, motion: Motion) -> bool:
+        puzzle, images = self.puzzle, self.facts.images(motion)
+        if images is None or (images == NO_IMAGE).any():
+            return False
+        stock = {piece.name: (piece.least, piece.most) for piece in puzzle.pieces}
+        twins = traded_names(self.space.grid, puzzle.pieces, motion.turn)
+        if any(stock[name] != stock[twin] for name, twin in twins.items()):
+            return False
+        # Cells in rules move with the variables' values, which is sound only if all of those move.
+        if len({puzzle.has_cell_values(v) for v in puzzle.variables if v.kind == "cell"}) > 1:
+            return False
+        return _Mover(self, motion, images).puzzle_key() == self._unmoved
+
+
+class _Mover(TermKeys):
+    """Gives each term a key, which is the same for terms that are the same after the motion."""
+
+    def __init__(self, invariance: Invariance, motion: Motion, images: Ints) -> None:
+        super().__init__(invariance.numbering)
+        self.invariance, self.motion, self.images = invariance, motion, images
+        self.puzzle, self.space = invariance.puzzle, invariance.space
+        self.twins = traded_names(self.space.grid, self.puzzle.pieces, motion.turn)
+        self.variables = self.puzzle.moved_variables(motion)
+        cells = self.space.cells
+        self.cells: dict[t.Scalar, t.Scalar] = {
+            cell: cells[image] for cell, image in zip(cells, motion.images.tolist())
+        }
+        self.values_move = any(map(self.puzzle.has_cell_values, self.puzzle.variables))
+
+    def puzzle_key(self) -> Hashable:
+        rules = (self.key(part) for r in self.puzzle.rules for part in conjuncts(r.condition))
+        return frozenset(rules), self.puzzle.objective and self.key(self.puzzle.objective.value)
+
+    def _cell(self, cell: t.Scalar) -> t.Scalar:
+        return self.cells.get(cell, cell)
+
+    def _names(self, names: frozenset[str]) -> frozenset[str]:
+        return frozenset(self.twins[name] for name in names)
+
+    def _constant(self, value: t.Scalar) -> t.Scalar:
+        return self._cell(value) if self.values_move else value
+
+    def _variable(self, variable: t.Variable) -> Hashable:
+        return self.variables[variable]
+
+    def _form(self, term: t.Term) -> Hashable:
+        statics = self.invariance.statics
+        if self.bound and statics and (static := statics.of(term)) and static.copy:
+            depth, names = self.bound[static.copy]
+            moved = np.zeros_like(static.values)
+            moved[self.images[: len(moved)]] = static.values * statics.placements.named(names)
+            return "static", depth, moved.tobytes()
+        if isinstance(term, t.CopyTerm):  # its plain key would not move: `top` stays `top`
+            raise NotImplementedError(term)
+        return self._symmetric(term.turn) if isinstance(term, t.Symmetric) else super()._form(term)
+
+    def _symmetric(self, turn: Turn) -> Hashable:
+        motion = next(motion for motion in self.space.motions if motion.turn == turn)
+        if (partners := self.invariance.facts.images(motion)) is None:
+            return "never"
+        moved = np.where(partners == NO_IMAGE, NO_IMAGE, self.images[partners])
+        pairs = np.sort(np.column_stack([self.images, moved]), axis=1)
+        return "symmetric", np.unique(pairs, axis=0).tobytes()

@@ -1,0 +1,1 @@
+"""Writes specs in their canonical layout."""

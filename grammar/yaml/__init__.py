@@ -1,0 +1,1 @@
+"""Reads the YAML and JSON forms."""

@@ -1,0 +1,76 @@
+"""A puzzle's rules, cut into the pieces that a setter would add or remove one at a time."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import TypeVar
+
+from puzzlec.basics.source import Span
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.definition import Definition, Rule
+from puzzlec.compiler.evaluation.values import written
+from puzzlec.compiler.lowering.rules import source_label
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Clue:
+    span: Span
+    detail: str
+    rules: Sequence[Rule]
+
+
+def listed(clues: Sequence[Clue]) -> Iterator[str]:
+    """Each statement with its line, and under it which of its clues are meant."""
+    details: dict[Span, list[str]] = defaultdict(list)
+    for clue in clues:
+        details[clue.span] += [clue.detail] * bool(clue.detail)
+    for span, own in details.items():
+        text = shorten(source_label(span).partition('"""')[0], 80, placeholder=" ...")
+        yield f"  {span.source.name}:{span.line}: {text}"
+        yield from (f"      {detail}" for detail in own)
+
+
+def clues_of(puzzle: Definition) -> list[Clue]:
+    grouped: dict[tuple[Span, str], list[Rule]] = defaultdict(list)
+    for rule in puzzle.rules:
+        for part in _parts(rule):
+            grouped[part.span, part.detail].append(part)
+    return [Clue(span, detail, rules) for (span, detail), rules in grouped.items()]
+
+
+def _parts(rule: Rule) -> Iterator[Rule]:
+    """A picture of givens is one rule, but many clues."""
+    whole = rule.condition
+    parts = whole.operands if isinstance(whole, t.Junction) and whole.is_and else ()
+    givens = list(filter(None, map(_given, parts)))
+    if parts and len(givens) == len(parts):
+        yield from (Rule(part, rule.span, given) for part, given in zip(parts, givens))
+    elif whole is not True:
+        yield rule
+
+
+def _given(term: t.Term) -> str | None:
+    match term:
+        case t.Compare("==", t.Variable() as variable, value) if not isinstance(value, t.Term):
+            return f"{variable.name} = {written(value)}"
+    return None
+
+
+def minimal_conflict(items: Sequence[T], conflicts: Callable[[Sequence[T]], bool]) -> list[T]:
+    """Junker's QuickXplain: given that all the items conflict, some of which none can be spared."""
+
+    def needed(kept: list[T], candidates: Sequence[T], has_grown: bool) -> list[T]:
+        if has_grown and conflicts(kept):
+            return []
+        if len(candidates) <= 1:
+            return list(candidates)
+        first, second = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
+        later = needed([*kept, *first], second, True)
+        return needed([*kept, *later], first, bool(later)) + later
+
+    return needed([], items, True)

@@ -1,0 +1,94 @@
+"""A puzzle compiled to a file format, and the way back from an outside solver's answer."""
+
+from __future__ import annotations
+
+import gzip
+import lzma
+import os
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from puzzlec.backends.protocol import Options
+from puzzlec.backends.registry import backend_named
+from puzzlec.basics.diagnostics import Diagnostic, error
+from puzzlec.basics.files import replacing
+from puzzlec.basics.source import Source
+from puzzlec.compiler.flat.passes import ESSENTIAL, simplified
+from puzzlec.solution import Solution
+from puzzlec.solving.counting import with_symmetries
+from puzzlec.solving.problems import Problem
+
+# With no name or time in the header, the same puzzle always gives the same bytes.
+COMPRESSORS: dict[str, Callable[[BinaryIO], AbstractContextManager[Any]]] = {
+    ".gz": lambda stream: gzip.GzipFile("", "wb", 6, stream, mtime=0),
+    ".xz": partial(lzma.LZMAFile, mode="wb", preset=3),
+}
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """With neither solutions nor a refusal, the solver gave up or claims there is no solution."""
+
+    solutions: list[Solution] = field(default_factory=list)
+    claims_unsolvable: bool = False  # nothing has checked that
+    claims_optimal: bool = False  # of the last solution; nothing has checked that either
+    refusal: Diagnostic | None = None
+
+
+class Export:
+    def __init__(self, problem: Problem, target: str, options: Options) -> None:
+        backend = backend_named(target)
+        self._problem = problem
+        model = simplified(problem.lowered, backend.passes if options.simplify else ESSENTIAL)
+        if options.break_symmetry:
+            model = with_symmetries(model, problem.symmetry.merging)
+        self.encoding = backend.encode(model, options)
+
+    def __bytes__(self) -> bytes:
+        return b"".join(self.encoding.chunks())
+
+    def __str__(self) -> str:
+        return bytes(self).decode()
+
+    def to_pysat(self) -> Any:
+        """The clauses as a `pysat.formula.CNF`. `decode` takes a PySAT model back."""
+        from pysat.formula import CNF
+
+        from puzzlec.backends.cnf.dimacs import CnfFile
+
+        if not isinstance(self.encoding, CnfFile):
+            raise error("only a CNF can go to PySAT")
+        formula = CNF()
+        formula.clauses, formula.nv = self.encoding.clause_lists(), self.encoding.variable_count
+        return formula
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Compressed if the name ends in `.gz` or `.xz`."""
+        with (
+            replacing(Path(path)) as raw,
+            COMPRESSORS.get(Path(path).suffix, nullcontext)(raw) as stream,
+        ):
+            for chunk in self.encoding.chunks():
+                stream.write(chunk)
+
+    def decode(self, answer: str | Source | Iterable[int]) -> Decoded:
+        """Reads what a solver printed for this file, or its literals, and checks the rules."""
+        if not isinstance(answer, str | Source):
+            answer = f"s SATISFIABLE\nv {' '.join(map(str, answer))} 0\n"
+        read = self.encoding.read(Source("<answer>", answer) if isinstance(answer, str) else answer)
+        solutions = []
+        for facts in read.solutions:
+            verdict = self._problem.judged(facts.tolist())
+            if isinstance(verdict, Diagnostic):
+                return Decoded(refusal=verdict)
+            solutions.append(verdict)
+        if read.misfit:
+            help = "give `decode` the same spec, params and options that `compile` had"
+            return Decoded(
+                refusal=Diagnostic(f"the answer does not fit: {read.misfit}", None, help)
+            )
+        return Decoded(solutions, read.unsolvable, read.optimal)

@@ -1,0 +1,80 @@
+"""What a picture can read straight off the rules: givens, blocks and cages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from puzzlec.compiler import terms as t
+from puzzlec.compiler.definition import Definition
+from puzzlec.compiler.space.grids import Cell
+from puzzlec.compiler.space.shapes import connected_parts
+from puzzlec.pictures.panels import Panel
+
+Group = frozenset[Cell]
+
+
+def _demands(puzzle: Definition) -> Iterator[t.Operand]:
+    for rule in puzzle.rules:
+        whole = rule.condition
+        yield from whole.operands if isinstance(whole, t.Junction) and whole.is_and else [whole]
+
+
+class Givens:
+    def __init__(self, puzzle: Definition) -> None:
+        self.values: dict[str, t.Scalar] = {}
+        self.filled: dict[Cell, bool] = {}
+        self._houses: list[Sequence[t.Operand]] = []
+        self._sums: list[tuple[Sequence[t.Operand], int]] = []
+        for demand in _demands(puzzle):
+            match demand:
+                case t.Compare("==", t.Variable() as own, value) if not isinstance(value, t.Term):
+                    self.values[own.name] = bool(value) if own.kind == "bool" else value
+                case (t.Variable() as own) | t.Not(t.Variable() as own):
+                    self.values[own.name] = own is demand
+                case t.Filled(cell) | t.Not(t.Filled(cell)):
+                    if puzzle.space and cell in puzzle.space.numbers:
+                        self.filled[cell] = isinstance(demand, t.Filled)
+                case t.AllDifferent(operands):
+                    self._houses.append(operands)
+                case t.Compare("==", t.Sum(addends, 0), int(total)):
+                    if all(factor == 1 for factor, _ in addends):
+                        self._sums.append(([term for _, term in addends], total))
+
+    def blocks(self, panel: Panel) -> Sequence[Group]:
+        """Patches that hold every value once and that tile the panel, as a Sudoku's boxes do."""
+        places = _places(panel)
+        size = len(next(iter(panel.variables.values())).domain)
+        found: list[Group] = []
+        left = set(panel.variables)
+        for house in self._houses:
+            group = _group(places, house)
+            if len(group) == size and group <= left and _is_patch(panel, group):
+                found.append(group)
+                left -= group
+        return () if left else found
+
+    def cages(self, panel: Panel) -> Mapping[Group, int]:
+        """Connected cells with a given total, unless some overlap, as a Kakuro's runs do."""
+        places = _places(panel)
+        totals = ((_group(places, terms), total) for terms, total in self._sums)
+        found = {group: total for group, total in totals if _is_connected(panel, group)}
+        return found if sum(map(len, found)) == len(frozenset().union(*found)) else {}
+
+
+def _places(panel: Panel) -> dict[t.Operand, Cell]:
+    return {variable: cell for cell, variable in panel.variables.items()}
+
+
+def _group(places: Mapping[t.Operand, Cell], operands: Sequence[t.Operand]) -> Group:
+    is_inside = all(operand in places for operand in operands)
+    return frozenset(places[operand] for operand in operands if is_inside)
+
+
+def _is_connected(panel: Panel, group: Group) -> bool:
+    return len(list(connected_parts(group, panel.grid.neighbours))) == 1
+
+
+def _is_patch(panel: Panel, group: Group) -> bool:
+    """Connected, and not a row or a column."""
+    axes = list(zip(*group))[: panel.grid.dimension]
+    return sum(len(set(axis)) > 1 for axis in axes) > 1 and _is_connected(panel, group)

@@ -1,0 +1,137 @@
+"""Puts together the figures of one puzzle. All its solutions come out the same size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from puzzlec.compiler.definition import Arrangement, Definition, Placed
+from puzzlec.compiler.space.pieces import Piece
+from puzzlec.pictures.givens import Givens
+from puzzlec.pictures.palette import labels, own_colours, piece_colours
+from puzzlec.pictures.panels import panels
+from puzzlec.pictures.stock import stock_words
+from puzzlec.pictures.svg.isometric import Isometric
+from puzzlec.pictures.svg.layers import Layers, Mark
+from puzzlec.pictures.svg.markup import (
+    BLANK,
+    INK,
+    MUTED,
+    Figure,
+    dot,
+    flowed,
+    headed,
+    note,
+    path,
+    stacked,
+    text,
+)
+from puzzlec.pictures.svg.pens import fitted, pen_for
+from puzzlec.pictures.svg.plane import Plane
+from puzzlec.pictures.svg.pose import clearest, standing
+from puzzlec.pictures.svg.values import ValueGrid, ValueTable
+
+_STOCK_SCALE = 0.6
+
+
+class Artist:
+    def __init__(self, puzzle: Definition) -> None:
+        self.puzzle, space = puzzle, puzzle.space
+        self.title = puzzle.title or "Definition"
+        self._givens = Givens(puzzle)
+        gridded, self._listed = panels(puzzle)
+        self._grids = [
+            ValueGrid(own, self._givens, space.cells if space else ()) for own in gridded
+        ]
+        self._table = ValueTable(self._listed, self._givens, True) if self._listed else None
+        self._layers = self.solid = None
+        self._colours = own_colours(puzzle)
+        self._labels = labels(puzzle) if len(puzzle.pieces) > 1 or puzzle.partial else {}
+        # A region with nothing on it is still drawn if some variable's value is one of its cells.
+        if space and (puzzle.pieces or any(map(puzzle.has_cell_values, self._listed))):
+            self._layers = Layers(space.grid, space.cells, self._labels, dotted=puzzle.partial)
+            if puzzle.pieces and space.grid.dimension == 3:
+                self.solid = Isometric(space.cells, standing(space.cells))
+        self._pointers = [variable for variable in self._listed if puzzle.has_cell_values(variable)]
+
+    def colours(self, pieces: Sequence[Placed]) -> Mapping[Placed, str]:
+        """Outlines keep copies apart, so colours vary only where there is a single piece."""
+        if len(self._colours) == 1:
+            return piece_colours(self.puzzle, pieces)
+        return {placed: self._colours[placed.name] for placed in pieces}
+
+    def heading(self, *notes: str) -> Figure:
+        title = [note(self.puzzle.title, 17, INK, True)] if self.puzzle.title else []
+        return stacked([*title, *(note(words, 13) for words in notes if words)], 3)
+
+    def legend(self, width: float) -> Figure:
+        """The names that labels stand for."""
+        entries, colours = [], self._colours
+        for name, label in self._labels.items():
+            if label != name:
+                key = path("M0 0h20v16H0Z", colours[name], INK) + text(
+                    (10, 8), label, 10, bold=True
+                )
+                entries.append(flowed([Figure(20, 16, [key]), note(name)], float("inf"), 5))
+        return flowed(entries, max(width, 240), 10)
+
+    def solution(self, shown: Arrangement, with_solid: bool = True) -> Figure:
+        colours = self.colours(shown.pieces)
+        figures = self._solid_view(colours) if with_solid else []
+        if self._layers:
+            figures.append(self._layers.figure(colours, self._pointed(shown)))
+        figures += [grid.figure(shown.variables, colours) for grid in self._grids]
+        return flowed(figures + ([self._table.figure(shown.variables)] if self._table else []))
+
+    def _solid_view(self, colours: Mapping[Placed, str]) -> list[Figure]:
+        return [headed(self.solid.caption, self.solid.figure(colours))] if self.solid else []
+
+    def _pointed(self, shown: Arrangement) -> Iterator[Mark]:
+        """A variable whose value is a cell puts its name there."""
+        assert self._layers
+        plane = self._layers.plane
+        for variable in self._pointers:
+            if isinstance(cell := shown.variables.get(variable.name), tuple):
+                at, size = plane.centre(cell), fitted(variable.name, 12, 0.75 * plane.room)
+                yield cell, dot(at, 0.45 * plane.room, "#fff", INK) + text(at, variable.name, size)
+
+    @cached_property
+    def region(self) -> Mapping[Placed, str]:
+        """The whole region as one blank piece."""
+        return {Placed("", self.puzzle.space.cells): BLANK} if self.puzzle.space else {}
+
+    def unsolved(self, with_solid: bool = True) -> Figure:
+        """The region, the givens and the stock of pieces."""
+        values = self._givens.values
+        figures = self._solid_view(self.region) if with_solid else []
+        if self._layers:
+            plane = self._layers.plane
+            marks = [
+                (cell, text(plane.centre(cell), "●" if full else "×", 22, INK if full else MUTED))
+                for cell, full in self._givens.filled.items()
+            ]
+            figures.append(
+                self._layers.figure({}, [*marks, *self._pointed(Arrangement((), values))])
+            )
+        figures += [grid.figure(values, {}) for grid in self._grids]
+        if self._listed:
+            figures.append(ValueTable(self._listed, self._givens, False).figure(values))
+        space = flowed(figures)
+        return stacked([space, flowed(map(self._stock, self.puzzle.pieces), max(space.width, 520))])
+
+    def _stock(self, piece: Piece) -> Figure:
+        assert self.puzzle.space
+        grid, cells = self.puzzle.space.grid, piece.shape.ordered
+        colour = self._colours[piece.name]
+        if self.solid:
+            shape = Isometric(cells, clearest(cells), 17).figure(
+                {Placed(piece.name, cells): colour}
+            )
+        else:
+            plane = Plane(grid, cells, _STOCK_SCALE)
+            shape = Figure(
+                plane.width, plane.height, [pen_for(grid).piece(plane, cells, colour, "")]
+            )
+        stock = stock_words(grid, piece)
+        name = stacked([note(piece.name, 13, INK, True), *map(note, filter(None, [stock]))], 0)
+        return stacked([name, shape], 5)
