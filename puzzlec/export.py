@@ -18,8 +18,8 @@ from puzzlec.basics.diagnostics import Diagnostic, error
 from puzzlec.basics.files import replacing
 from puzzlec.basics.source import Source
 from puzzlec.compiler.flat.passes import ESSENTIAL, simplified
+from puzzlec.compiler.symmetry.breaking import with_symmetries
 from puzzlec.solution import Solution
-from puzzlec.solving.counting import with_symmetries
 from puzzlec.solving.problems import Problem
 
 # With no name or time in the header, the same puzzle always gives the same bytes.

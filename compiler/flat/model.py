@@ -12,13 +12,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
-from puzzlec.basics.ragged import Bools, Ints, Ragged, ints
+from puzzlec.basics.ragged import Bools, Ints, Ragged, among, ints
 
 FALSE, TRUE = 0, 1
 NO_ORIGIN = -1
+
+Literals = TypeVar("Literals", int, Ints)
+Takes = frozenset[type]  # the kinds of constraint that a back end takes whole
+
+
+def negated(literals: Literals) -> Literals:
+    return literals ^ 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +129,23 @@ class FlatModel:
     # Knuth's coloured items: the true variables of a row must all have the same nonzero weight.
     colourings: Counts = field(default_factory=lambda: Counts.plain(Ragged.of([]), 0, 1, 0))
 
+    hidden_count: int = 0  # the last facts are the values of hidden variables
+
+    @property
+    def shown_count(self) -> int:
+        return len(self.facts) - self.hidden_count
+
+    @property
+    def shown_facts(self) -> Ints:
+        """The literals of the facts that make a solution."""
+        return self.facts[: self.shown_count]
+
+    @cached_property
+    def is_projected(self) -> bool:
+        """Whether one solution may have several assignments, which differ in what is hidden."""
+        hidden = self.facts[self.shown_count :]
+        return not among(hidden[hidden > TRUE] >> 1, self.shown_facts >> 1).all()
+
     @property
     def literal_count(self) -> int:
         return 2 * self.variable_count + 2
@@ -133,7 +158,8 @@ class FlatModel:
         """The model with no solution: one clause with nothing in it."""
         counts = Counts.plain(Ragged.of([[]]), 1, 1, origin)
         cost = self.cost and replace(self.cost, literals=ints(), weights=ints())
-        return FlatModel(0, counts, np.zeros_like(self.facts), self.labels, cost)
+        facts = np.zeros_like(self.facts)
+        return FlatModel(0, counts, facts, self.labels, cost, hidden_count=self.hidden_count)
 
     def adding(self, counts: Counts) -> FlatModel:
         """With more rows, which need tidying and may spoil the symmetries."""

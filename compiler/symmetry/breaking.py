@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from puzzlec.basics.ragged import Ragged, among, without
-from puzzlec.compiler.flat.model import NO_ORIGIN, TRUE, Counts, FlatModel
+from puzzlec.basics.ragged import Ints, Ragged, among, without
+from puzzlec.compiler.flat.model import FALSE, NO_ORIGIN, TRUE, Counts, FlatModel
 from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
 
 
@@ -55,3 +55,15 @@ def with_one_item_restricted(model: FlatModel) -> FlatModel:
         return model
     banned = Counts.plain(Ragged.of_table(best[None]), 0, 0, NO_ORIGIN)
     return simplified(model.adding(banned), AFTER_ADDING)
+
+
+def with_symmetries(model: FlatModel, group: Ints) -> FlatModel:
+    """Also fixes each fact whose image is fixed, so that the open ones are permuted."""
+    while not model.is_refuted:
+        images, is_open = model.facts[group], model.facts > TRUE
+        false, true = (model.facts[is_open & (images == x).any(axis=0)] for x in (FALSE, TRUE))
+        if not len(false) and not len(true):
+            break
+        untrue = Ragged.of_table(np.concatenate([false, true ^ 1])[None])
+        model = simplified(model.adding(Counts.plain(untrue, 0, 0, NO_ORIGIN)), AFTER_ADDING)
+    return replace(model, symmetries=group)

@@ -11,7 +11,7 @@ import numpy as np
 from puzzlec.backends.protocol import Goal, Run
 from puzzlec.basics.ragged import Ints, Ragged, among, distinct
 from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes, connect_rows
-from puzzlec.compiler.flat.model import FALSE, NO_ORIGIN, TRUE, Counts, FlatModel
+from puzzlec.compiler.flat.model import NO_ORIGIN, Counts, FlatModel
 from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
 from puzzlec.solving.driver import Driver
 
@@ -63,18 +63,6 @@ def _independent_parts(model: FlatModel) -> tuple[int, list[FlatModel]]:
             FlatModel(int(inside.sum()), rows, facts, model.labels, None, model.orders, symmetries)
         )
     return factor, sorted(parts, key=lambda part: part.variable_count)
-
-
-def with_symmetries(model: FlatModel, group: Ints) -> FlatModel:
-    """Also fixes each fact whose image is fixed, so that the open ones are permuted."""
-    while not model.is_refuted:
-        images, is_open = model.facts[group], model.facts > TRUE
-        false, true = (model.facts[is_open & (images == x).any(axis=0)] for x in (FALSE, TRUE))
-        if not len(false) and not len(true):
-            break
-        untrue = Ragged.of_table(np.concatenate([false, true ^ 1])[None])
-        model = simplified(model.adding(Counts.plain(untrue, 0, 0, NO_ORIGIN)), AFTER_ADDING)
-    return replace(model, symmetries=group)
 
 
 def class_count(model: FlatModel, total: int, group: Ints, driver: Driver) -> int:

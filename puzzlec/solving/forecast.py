@@ -12,8 +12,9 @@ from typing import NamedTuple
 from puzzlec.backends.cover.matrix.prepared import Prepared
 from puzzlec.backends.cover.native import loader
 from puzzlec.backends.cover.search.estimate import estimate
+from puzzlec.compiler.symmetry.breaking import with_symmetries
 from puzzlec.solution import Timeout, repr_in_full
-from puzzlec.solving.counting import totals, with_symmetries
+from puzzlec.solving.counting import totals
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.problems import Problem
 

@@ -15,9 +15,10 @@ from puzzlec.backends.protocol import Goal, Run
 from puzzlec.basics.ragged import Ints, Ragged
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
+from puzzlec.compiler.symmetry.breaking import with_symmetries
 from puzzlec.compiler.symmetry.representatives import Representatives
 from puzzlec.solution import Count, Interrupted, Solution, Stopped
-from puzzlec.solving.counting import class_count, totals, with_symmetries
+from puzzlec.solving.counting import class_count, totals
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.problems import Problem
 

@@ -11,11 +11,17 @@ from puzzlec.compiler.flat.model import FALSE, TRUE, Cost, Counts, FlatModel
 
 
 def tidy(model: FlatModel) -> FlatModel:
-    counts = _clauses_as_such(_saturated(_merged(model.counts, model.variable_count)))
+    counts = tidy_rows(model.counts, model.variable_count)
     impossible = counts.low > counts.high
     if impossible.any():
         return model.refuted(int(counts.origins[impossible][0]))
-    return replace(model, counts=counts.where((counts.low > 0) | (counts.high < counts.totals)))
+    return replace(model, counts=counts)
+
+
+def tidy_rows(counts: Counts, variable_count: int) -> Counts:
+    """Rows that always hold are dropped. One that never does is left with `low` above `high`."""
+    counts = _clauses_as_such(_saturated(_merged(counts, variable_count)))
+    return counts.where((counts.low > 0) | (counts.high < counts.totals))
 
 
 def substituted(model: FlatModel, meanings: Ints) -> FlatModel:
