@@ -27,7 +27,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "PuzzleError": "grammar.diagnostics",
+    "PuzzleError": "basics.diagnostics",
     "Interrupted": "solution",
     "Settings": "settings",
     "Timeout": "solution",

@@ -78,6 +78,7 @@ def _serve(target: str) -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no reply
     served = None
+    reply: tuple[object, str | None]
     while True:
         method, arguments = pickle.load(requests)
         try:
