@@ -10,6 +10,7 @@ from typing import Protocol
 from puzzlec.basics.diagnostics import PuzzleError, error
 from puzzlec.basics.ragged import Ints, Ragged
 from puzzlec.basics.source import Source
+from puzzlec.basics.words import printable, shortened
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.compiler.flat.passes import FOR_ENGINES, Pass
 
@@ -112,9 +113,7 @@ class Backend:
 
 def comment_text(text: str, longest: int = 200) -> str:
     """Users' words, kept to one short line."""
-    if not text.isprintable():
-        text = "".join(character if character.isprintable() else " " for character in text)
-    return text if len(text) <= longest else text[: longest - 3] + "..."
+    return shortened(printable(text), longest)
 
 
 def heading(model: FlatModel, options: Options, has_costs: bool = False) -> list[str]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.files import replacing
+from puzzlec.basics.words import plural
 from puzzlec.expectations import Finding
 from puzzlec.grammar import syntax
 from puzzlec.grammar.reading import is_yaml, spec_of
@@ -22,7 +23,7 @@ def corrections(spec: syntax.Spec, findings: Sequence[Finding]) -> Iterator[Edit
         if expect.value is not None and found is not None and found != expect.value and numbers:
             start, end = (expect.span.start + place for place in numbers[-1].span())
             if noun := re.match(r"[ \t]+solutions?\b", spec.source.text[end : expect.span.end]):
-                yield start, end + noun.end(), f"{found} solution{'s' * (found != 1)}"
+                yield start, end + noun.end(), plural(found, "solution")
             else:
                 yield start, end, str(found)
 

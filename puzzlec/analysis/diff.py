@@ -11,12 +11,13 @@ from typing import Any
 
 from puzzlec.analysis.diff_changes import Change, Entry, compared, wording
 from puzzlec.analysis.diff_rules import rule_changes
+from puzzlec.basics.words import plural
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.evaluation.values import written
 from puzzlec.compiler.space.grids import SQUARE
 from puzzlec.compiler.term_keys import TermKeys
 from puzzlec.compiler.terms import Scalar, Variable
-from puzzlec.pictures.text.shapes import counted, marked, piece_caption, side_by_side, silhouette
+from puzzlec.pictures.text.shapes import marked, piece_caption, side_by_side, silhouette
 
 _LISTED = 8
 
@@ -81,7 +82,7 @@ def _cells(old: Definition | None, new: Definition | None) -> Iterator[Change]:
     lines = [picture] if picture else []
     for sign, word, cells in (("+", "added", added), ("-", "removed", removed)):
         lines += [f"{sign} {len(cells)} {word}: {written(cells, _LISTED)}"] if cells else []
-    sizes = (counted(len(cells), "cell") if cells else None for cells in (before, after))
+    sizes = (plural(len(cells), "cell") if cells else None for cells in (before, after))
     data = {"added": added, "removed": removed}
     yield Change("cells", "region", next(sizes), next(sizes), "\n".join(lines), data)
 

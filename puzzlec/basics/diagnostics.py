@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from puzzlec.basics.source import Span
+from puzzlec.basics.words import printable
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def _excerpt(span: Span) -> list[str]:
     line = span.source.text[span.start - column :].partition("\n")[0]
     skipped = max(0, column - 80)
     line, column = line[skipped : skipped + 160], column - skipped
-    line = "".join(c if c.isprintable() else " " for c in line)
+    line = printable(line)
     marks = "^" * max(1, min(span.end - span.start, len(line) - column))
     number = str(span.line)
     return [f"  {number} | {line}", f"  {' ' * len(number)} | {' ' * column}{marks}"]

@@ -11,6 +11,7 @@ import click
 from puzzlec import api
 from puzzlec.analysis.summary import summary
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError
+from puzzlec.basics.words import printable, shortened
 from puzzlec.cli.exits import BAD_INPUT, DONE, FAILED
 from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import allow_read_option, json_option, params_option
@@ -77,5 +78,4 @@ def _words(value: Any) -> str:
         value = ", ".join(f"{name} = {own}" for name, own in value.items())
     elif isinstance(value, list):
         value = f"{len(value)}: {' '.join(value)}"
-    text = "".join(character for character in str(value) if character.isprintable())
-    return text if len(text) <= 85 else text[:82] + "..."
+    return shortened(printable(str(value)), 85)

@@ -10,7 +10,8 @@ import click
 
 from puzzlec.basics.diagnostics import PuzzleError, error, warning
 from puzzlec.basics.files import replacing
-from puzzlec.cli.messages import plural, say
+from puzzlec.basics.words import plural
+from puzzlec.cli.messages import say
 from puzzlec.cli.options import allow_read_option, given_settings
 from puzzlec.cli.outputs import Outputs
 from puzzlec.compiler.evaluation.elaboration import elaborate

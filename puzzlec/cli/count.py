@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from puzzlec.api import Puzzle
-from puzzlec.cli.messages import Report, plural, say
+from puzzlec.basics.words import plural
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import json_option, long_run_options, search_options, spec_arguments
 from puzzlec.cli.runs import Runs
 from puzzlec.cli.stopping import Clock, finish

@@ -18,6 +18,7 @@ from puzzlec.analysis.review import Stage, review_in_passing
 from puzzlec.basics.diagnostics import PuzzleError, error, suggestion
 from puzzlec.basics.files import read_source
 from puzzlec.basics.source import Source
+from puzzlec.basics.words import printable
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.messages import Report, Warnings
 from puzzlec.cli.options import allow_read_option, given_settings, json_option, params_option
@@ -59,7 +60,7 @@ def diff(files: Sequence[str], params: Params, check: bool, as_json: bool) -> No
         result, lines = {"status": "unmerged"}, [f"* Unmerged path {files[0]}"]
     else:
         raise click.UsageError("give two specs, as in `puzzlec diff old.puzzle new.puzzle`")
-    text = "".join(c if c.isprintable() or c in "\n\t" else " " for c in "\n".join(lines))
+    text = printable("\n".join(lines), keep="\n\t")
     click.echo(json.dumps(result) if as_json else text)
     finish(None, FAILED if check and result["status"] != "same" else DONE)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from puzzlec.cli.messages import plural
+from puzzlec.basics.words import plural
 from puzzlec.cli.options import json_option, search_options, spec_arguments
 from puzzlec.cli.progress import duration
 from puzzlec.cli.runs import Runs

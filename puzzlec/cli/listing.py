@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.files import Destination, replacing
-from puzzlec.cli.messages import Report, plural, say
+from puzzlec.basics.words import plural
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.partial_files import (
     checkpointed_listing_path,
     holds_something,

@@ -33,7 +33,3 @@ class Warnings:
                 values = ", ".join(f"{name}={value}" for name, value in swept.items())
                 text += f"\n  note: first seen with {values}"
             say(f"{text}\n")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -12,9 +12,10 @@ import click
 
 from puzzlec.api import Puzzle
 from puzzlec.backends.protocol import WrongAnswer
+from puzzlec.basics.words import plural
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing
-from puzzlec.cli.messages import Report, plural, say
+from puzzlec.cli.messages import Report, say
 from puzzlec.cli.options import (
     json_option,
     long_run_options,

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from puzzlec.basics.diagnostics import PuzzleError
 from puzzlec.basics.source import Source, Span
+from puzzlec.basics.words import plural
 from puzzlec.compiler.evaluation.values import Fault, PieceName, PieceSet, Value, written
 from puzzlec.compiler.space.grids import Cell, Grid
 from puzzlec.compiler.space.pieces import Piece
@@ -14,7 +15,7 @@ from puzzlec.compiler.space.shapes import Shape
 from puzzlec.editor.draft import Draft
 from puzzlec.grammar import syntax
 from puzzlec.grammar.traversal import nodes_in
-from puzzlec.pictures.text.shapes import counted, marked, piece_caption, side_by_side, silhouette
+from puzzlec.pictures.text.shapes import marked, piece_caption, side_by_side, silhouette
 
 _MOST_PIECES, _MOST_LINES = 40, 20
 
@@ -92,7 +93,7 @@ def _shape(what: str, grid: Grid, cells: Collection[Cell], region: Collection[Ce
     """A shape that is part of the region is shown in its place there."""
     behind = dict.fromkeys(region, ".") if set(region).issuperset(cells) else {}
     picture = marked(grid, behind | dict.fromkeys(cells, "#")) or silhouette(grid, cells)
-    return f"{what}: {counted(len(cells), 'cell')}{_fenced(picture)}"
+    return f"{what}: {plural(len(cells), 'cell')}{_fenced(picture)}"
 
 
 def _pieces(grid: Grid, pieces: Sequence[Piece]) -> str | None:
@@ -105,4 +106,4 @@ def _pieces(grid: Grid, pieces: Sequence[Piece]) -> str | None:
 def _gallery(grid: Grid, shapes: dict[str, Shape]) -> str:
     shown = {name: silhouette(grid, shapes[name]) for name in list(shapes)[:_MOST_PIECES]}
     part = f", of which the first {len(shown)} are" * (len(shown) < len(shapes))
-    return f"{counted(len(shapes), 'piece')}{part}{_fenced(side_by_side(shown))}"
+    return f"{plural(len(shapes), 'piece')}{part}{_fenced(side_by_side(shown))}"

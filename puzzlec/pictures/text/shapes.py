@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from math import prod
 
+from puzzlec.basics.words import plural
 from puzzlec.compiler.space.grids import Cell, Grid
 from puzzlec.compiler.space.pieces import Piece
 from puzzlec.pictures.text.grids import Tile, laid_out
@@ -48,12 +49,8 @@ def _joined(panels: list[list[str]]) -> str:
     ).rstrip()
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def piece_caption(piece: Piece) -> str:
     least, most = piece.least, piece.most
     stock = "any" if most is None else str(least) if least == most else f"{least}..{most}"
-    poses = counted(len(piece.orientations), "orientation")
-    return f"{counted(len(piece.shape), 'cell')}, {piece.freedom} ({poses}), copies {stock}"
+    poses = plural(len(piece.orientations), "orientation")
+    return f"{plural(len(piece.shape), 'cell')}, {piece.freedom} ({poses}), copies {stock}"
