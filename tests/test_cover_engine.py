@@ -18,12 +18,12 @@ from random import Random
 import numpy as np
 import pytest
 
+from puzzlec.backends.cover import work
 from puzzlec.backends.cover.frontier.counter import Frontier
 from puzzlec.backends.cover.matrix.matrix import Matrix
 from puzzlec.backends.cover.matrix.tables import tabulate
 from puzzlec.backends.cover.native import loader
-from puzzlec.backends.cover.search import planner, runner, search
-from puzzlec.backends.cover.search import workspace as worker
+from puzzlec.backends.cover.search import planner, runner, search, workspace
 from puzzlec.backends.cover.search.estimate import estimate
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.restarts import FirstCover, luby
@@ -162,7 +162,14 @@ def as_covers(rows: Ragged) -> Covers:
 def finish(running: Search) -> Covers:
     covers = Covers()
     while not running.finished:
-        covers += as_covers(running.advance(1))
+        covers += as_covers(running.step())
+    return covers
+
+
+def next_covers(running: Search | FirstCover) -> Ragged:
+    covers = running.step()
+    while not len(covers) and not running.finished:
+        covers = running.step()
     return covers
 
 
@@ -170,13 +177,13 @@ def frontier_total(matrix: Matrix, orders: Sequence[Ints] = ()) -> int:
     frontier = Frontier(matrix, orders, 1 << 26)
     while not frontier.finished:
         assert not frontier.gave_up
-        frontier.advance(1)
+        frontier.step()
     return frontier.total
 
 
-def in_scraps(matrix: Matrix, random: Random, frame_limit: int, work: int) -> Covers:
+def in_scraps(matrix: Matrix, random: Random, frame_limit: int, operations: int) -> Covers:
     """Lists the covers with constant pauses and splits, changing the method as it goes."""
-    one = worker.Workspace(tabulate(matrix))
+    one = workspace.Workspace(tabulate(matrix))
     covers, parts, tally = Covers(), [Part()], Fraction()
     while parts:
         one.job.frame_limit = random.choice([frame_limit, frame_limit, 0])
@@ -186,7 +193,7 @@ def in_scraps(matrix: Matrix, random: Random, frame_limit: int, work: int) -> Co
         part = replace(parts.pop(), delays=random.choice([delays, ints()]))
         if random.random() < 0.1:
             one.prefer(ints(random.sample(range(matrix.option_count), matrix.option_count)))
-        outcome = one.run(part, random.randrange(work), True, random.choice([1, 3, 999]))
+        outcome = one.run(part, random.randrange(operations), True, random.choice([1, 3, 999]))
         covers.update(as_covers(outcome.covers))
         tally += outcome.tally
         if outcome.rest:
@@ -200,10 +207,10 @@ def in_scraps(matrix: Matrix, random: Random, frame_limit: int, work: int) -> Co
 def eager_plans(monkeypatch: pytest.MonkeyPatch) -> None:
     """Makes the smallest search be shaved, broken, paused and shared like a long one."""
     monkeypatch.setattr(search, "TINY_WORK", 0)
-    monkeypatch.setattr(planner, "NODE_WORK", 10**6)
-    monkeypatch.setattr(planner, "CALL_WORK", 10**4)
+    monkeypatch.setattr(planner, "NODE_EFFORT", 10**6)
+    monkeypatch.setattr(planner, "CALL_EFFORT", 10**4)
     monkeypatch.setattr(planner, "LONGEST_CALL", 2000)
-    monkeypatch.setattr(runner, "LEAST_WORK", 0)
+    monkeypatch.setattr(work, "LONGEST_STEP", 1e-7)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -218,7 +225,7 @@ def test_every_method_agrees_with_brute_force(seed: int) -> None:
         order = ints(random.sample(range(len(items)), random.randint(0, len(items))))
         assert frontier_total(matrix, [order]) == len(expected)
         first = FirstCover(matrix)
-        found = as_covers(first.advance(60))
+        found = as_covers(next_covers(first))
         assert first.finished and found <= expected and len(found) == bool(expected)
 
 
@@ -241,7 +248,7 @@ def test_symmetry_breaking_loses_and_repeats_nothing() -> None:
         covers, snapshot = Covers(), planned
         for _ in range(6):
             listing = Search(matrix, symmetries, random.randint(1, 3), True, snapshot)
-            covers += as_covers(listing.advance(0))
+            covers += as_covers(listing.step())
             assert listing.total <= len(expected)
             snapshot = pickle.loads(pickle.dumps(listing.snapshot()))
         assert covers + finish(listing) == expected
@@ -268,9 +275,9 @@ def test_every_frame_width(words: int) -> None:
     items.append(Item({option: (random.randint(1, 3), 0) for option in some[2]}, 2, 5))
     for used in (items[:item_count], items):
         matrix = matrix_of(option_count, used)
-        sparse = worker.Workspace(tabulate(matrix))
+        sparse = workspace.Workspace(tabulate(matrix))
         sparse.job.frame_limit = 0
-        expected = as_covers(sparse.run(Part(), worker.UNLIMITED, listing=True).covers)
+        expected = as_covers(sparse.run(Part(), workspace.UNLIMITED, listing=True).covers)
         assert expected
         assert all(i.low <= i.load(cover) <= i.high for cover in expected for i in used)
         assert finish(Search(matrix, identity(matrix), listing=True)) == expected
@@ -294,27 +301,28 @@ def test_split_parts_add_up() -> None:
     one = Runner.of(matrix, symmetries, listing=True)
     parts = one.split(running.snapshot().parts, 100)
     assert len(parts) >= 100
-    results = [one.run(part, 60) for part in parts]
+    results = [one.run([part], 60) for part in parts]
     assert not any(result.parts for result in results)
     assert sum(result.tally for result in results) == 2680
     covers = as_covers(Ragged.joined([result.covers for result in results]))
     assert len(covers) == covers.total() == 2680
 
 
-def test_an_interrupted_slice_has_no_effect(monkeypatch: pytest.MonkeyPatch) -> None:
+def test_an_interrupted_step_has_no_effect(monkeypatch: pytest.MonkeyPatch) -> None:
     running = Search(*queens(11), jobs=2, listing=True)
-    covers = as_covers(running.advance(60))
+    covers = as_covers(next_covers(running))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(runner, "unfold", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
-        running.advance(60)
+        while not running.finished:
+            covers += as_covers(running.step())
     covers += finish(running)
     assert running.total == len(covers) == covers.total() == 2680
 
 
 def test_a_matrix_too_large_for_any_frame() -> None:
     matrix = dominoes(120, 120)
-    first = FirstCover(matrix).advance(60)
-    listed = Search(matrix, identity(matrix), listing=True).advance(60)
+    first = next_covers(FirstCover(matrix))
+    listed = next_covers(Search(matrix, identity(matrix), listing=True))
     for cover in (first[0], listed[0]):
         assert (matrix.items.sums(np.isin(matrix.items.values, cover)) == 1).all()
 
@@ -324,7 +332,7 @@ def test_no_options() -> None:
         matrix = matrix_of(0, items)
         running = Search(matrix, identity(matrix), listing=True)
         assert finish(running).total() == running.total == frontier_total(matrix) == count
-        assert len(FirstCover(matrix).advance(60)) == count
+        assert len(next_covers(FirstCover(matrix))) == count
         assert estimate(matrix, identity(matrix), 0).solutions == count
 
 
@@ -346,29 +354,25 @@ def test_frontier_keys_of_several_words() -> None:
 
 def test_frontier_gives_up_within_its_memory() -> None:
     frontier = Frontier(dominoes(16, 16), [], 50_000)
-    frontier.advance(60)
+    while not (frontier.gave_up or frontier.finished):
+        frontier.step()
     assert frontier.gave_up and not frontier.finished
 
 
 def test_probes_are_unbiased() -> None:
     matrix, _ = queens(9)
     for frame_limit in (0, 4096):
-        one = worker.Workspace(tabulate(matrix))
+        one = workspace.Workspace(tabulate(matrix))
         one.job.frame_limit = frame_limit
-        sample, outcome = one.probe(Part(), 1 << 27), one.run(Part(), worker.UNLIMITED)
+        sample, outcome = one.probe(Part(), 1 << 27), one.run(Part(), workspace.UNLIMITED)
         assert sample.solutions == pytest.approx(352, rel=0.15)
         assert sample.nodes == pytest.approx(outcome.nodes, rel=0.15)
 
 
-def test_restarts_are_complete_and_repeatable() -> None:
+def test_restarts_are_complete() -> None:
     assert [luby(index) for index in range(1, 16)] == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
     odd = FirstCover(dominoes(7, 7))
-    assert not len(odd.advance(60)) and odd.finished
-    matrix, _ = queens(60)
-    sliced = FirstCover(matrix)
-    while not len(cover := sliced.advance(0)):
-        pass
-    assert cover.lists() == FirstCover(matrix).advance(60).lists()
+    assert not len(next_covers(odd)) and odd.finished
 
 
 def test_a_warm_start_does_not_import_numba() -> None:

@@ -60,9 +60,13 @@ class SearchRun:
         return self.total / done if done > _TELLING_PROGRESS else self._forecast.solutions
 
     def advance(self, seconds: float) -> Ragged:
-        started, was_planned = perf_counter(), self.search.planned
-        covers = self.search.advance(seconds)
-        self._searched += (perf_counter() - started) * was_planned
+        deadline = perf_counter() + seconds
+        while True:
+            started, was_planned = perf_counter(), self.search.planned
+            covers = self.search.step()
+            self._searched += (perf_counter() - started) * was_planned
+            if len(covers) or self.search.finished or perf_counter() >= deadline:
+                break
         self.total = self.search.total
         self.finished = self.search.finished or (self.goal is Goal.FIRST and len(covers) > 0)
         return self.prepared.literals(covers)
@@ -83,7 +87,9 @@ class RestartRun:
     def advance(self, seconds: float) -> Ragged:
         prepared = self.prepared
         restarts = self._restarts or FirstCover(prepared.matrix, self._seed, prepared.orders)
-        covers = restarts.advance(seconds)
+        deadline, covers = perf_counter() + seconds, restarts.step()
+        while not restarts.finished and perf_counter() < deadline:
+            covers = restarts.step()
         self.finished = restarts.finished and (self.goal is Goal.FIRST or not len(covers))
         self.total = max(self.total, len(covers))
         self._restarts, self._seed = None if len(covers) else restarts, self._seed + len(covers)
@@ -103,7 +109,10 @@ class FrontierRun:
         self.total = 0
 
     def advance(self, seconds: float) -> Ragged:
-        self.frontier.advance(seconds)
+        deadline = perf_counter() + seconds
+        self.frontier.step()
+        while not (self.frontier.finished or self.frontier.gave_up) and perf_counter() < deadline:
+            self.frontier.step()
         if self.goal is Goal.COUNT or not self.frontier.total:
             self.finished, self.total = self.frontier.finished, self.frontier.total
         return NOTHING

@@ -18,6 +18,8 @@ from puzzlec.backends.cover.matrix.tables import Tables
 from puzzlec.backends.cover.native.records import STAGED, Layer
 from puzzlec.basics.ragged import Ints, Ragged, ints
 
+_FIELDS_A_BATCH = 20_000
+
 
 @dataclass(frozen=True, eq=False)
 class Fields:
@@ -71,13 +73,14 @@ class Schedule:
         np.subtract.at(changes, self._last, self._fields.widths)
         return np.cumsum(changes)
 
-    def place_fields(self) -> Iterator[None]:
-        """Gives each field its bits, none across two words. It yields now and then."""
+    def place_fields(self) -> Iterator[int]:
+        """Gives each field its bits, none across two words. Yields the sizes of batches placed."""
         places, top = [0] * len(self._first), 0
         released: dict[int, list[tuple[int, int]]] = {}  # by width, (last step, place)
         by_start = np.argsort(self._first, kind="stable")
         columns = (by_start, *(a[by_start] for a in (self._first, self._last, self._fields.widths)))
-        for field, first, last, width in zip(*(column.tolist() for column in columns)):
+        rows = zip(*(column.tolist() for column in columns))
+        for placed, (field, first, last, width) in enumerate(rows, 1):
             heap = released.setdefault(width, [])
             if heap and heap[0][0] < first:
                 place = heapq.heappop(heap)[1]
@@ -86,8 +89,9 @@ class Schedule:
                 top = place + width
             places[field] = place
             heapq.heappush(heap, (last, place))
-            if field % 50_000 == 0:
-                yield
+            if placed % _FIELDS_A_BATCH == 0:
+                yield _FIELDS_A_BATCH
+        yield len(places) % _FIELDS_A_BATCH
         self._places, self.key_words = ints(places), (top + 63) // 64
 
     @cached_property

@@ -121,14 +121,14 @@ class Position(Problem):
     step_count: int
     chosen: Words
     chosen_count: int
-    work: int  # roughly in vector operations; a clock that is the same on every run
+    operations: int  # roughly, of vectors; a clock that is the same on every run
 
 
 @record
 class Job(Position):
     """One call of a search kernel: its orders, its results and its scratch memory."""
 
-    work_limit: int
+    operation_limit: int
     node_limit: int
     cover_limit: int
     frame_limit: int  # the highest cost of a node at which a frame is worth building
@@ -145,7 +145,7 @@ class Job(Position):
     leaders: Words  # per option, the first of its orbit
     verdicts: Words  # per option, what shaving has learnt
 
-    replay_work: int  # spent on the given steps, before `work` began
+    replay_operations: int  # spent on the given steps, before `operations` began
     nodes: int
     cover_count: int
     histogram: Words  # covers, by the sum of their options' marks

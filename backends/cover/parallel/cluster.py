@@ -11,18 +11,17 @@ import threading
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from time import perf_counter
 from typing import Any
 
 from puzzlec.backends.cover.matrix.prepared import Prepared
-from puzzlec.backends.cover.parallel.crew import Crew
 from puzzlec.backends.cover.search.parts import Part
-from puzzlec.backends.cover.search.runner import MOST_LISTED, Result, Runner
+from puzzlec.backends.cover.search.runner import Result, Runner
 from puzzlec.backends.cover.search.search import Search, Snapshot
 from puzzlec.basics.diagnostics import PuzzleError, error
 from puzzlec.basics.ragged import Ragged
 
-_TASK_SECONDS = 0.5
+_TASK_WORK = 0.5
+_STEP_SECONDS = 0.05  # the longest wait for a result
 _TASKS_A_THREAD = 2  # one waits while one runs
 _MOST_PARTS_A_TASK = 64
 
@@ -34,8 +33,8 @@ def _search_parts(problem: bytes, parts: bytes) -> Result:
     if getattr(_on_this_thread, "problem", None) != problem:
         _on_this_thread.runner = Runner.of(*pickle.loads(zlib.decompress(problem)))
         _on_this_thread.problem = problem
-    crew = Crew(pickle.loads(parts), perf_counter() + _TASK_SECONDS, MOST_LISTED)
-    return crew.run([_on_this_thread.runner])
+    runner: Runner = _on_this_thread.runner
+    return runner.run(pickle.loads(parts), _TASK_WORK)
 
 
 def connect(address: str) -> AbstractContextManager[Any]:
@@ -53,7 +52,7 @@ def _lost_scheduler() -> PuzzleError:
 
 
 class ClusterSearch(Search):
-    """Plans here, and searches there."""
+    """Plans here, and searches there. Results are taken as they come, so runs differ."""
 
     def __init__(
         self,
@@ -72,27 +71,24 @@ class ClusterSearch(Search):
         self._under_way: dict[Any, list[Part]] = {}
         self._had_workers = True
 
-    def _search_until(self, deadline: float) -> Ragged:
+    def _search_step(self) -> Ragged:
         from distributed import wait
 
         from puzzlec.backends.cover.dask_client import FAULTS
 
         try:
-            while not self.finished:
-                if self._client.is_cut_off():  # reconnecting would not bring our tasks back
-                    raise _lost_scheduler()
-                self._submit()
+            if self._client.is_cut_off():  # reconnecting would not bring our tasks back
+                raise _lost_scheduler()
+            self._submit()
+            if self._under_way:  # splitting may have shown that nothing is left
                 with suppress(TimeoutError), self._client.as_current():
-                    seconds = max(deadline - perf_counter(), 0.001)
-                    wait(list(self._under_way), seconds, return_when="FIRST_COMPLETED")
-                if len(covers := self._collect()) or perf_counter() >= deadline:
-                    return covers
+                    wait(list(self._under_way), _STEP_SECONDS, return_when="FIRST_COMPLETED")
+            return self._collect()
         except FAULTS as fault:
             if self._client.is_cut_off(fault):
                 raise _lost_scheduler() from None
             help = "every worker needs this release of puzzlec; --checkpoint keeps finished work"
             raise error(f"the cluster failed: {fault!r}", None, help) from None
-        return Ragged.of([])
 
     def _submit(self) -> None:
         threads = sum(self._client.nthreads().values())
@@ -104,7 +100,7 @@ class ClusterSearch(Search):
         busy = set(taken)
         waiting = [part for part in self._state.parts if part not in busy]
         if len(waiting) < 2 * capacity:
-            waiting = self._hire(1)[0].split(waiting, 4 * capacity)
+            waiting = self._runner.split(waiting, 4 * capacity)
             self._state = Snapshot(self._state.tally, [*taken, *waiting])
         for first in range(min(capacity - len(self._under_way), len(waiting))):
             parts = waiting[first::capacity][:_MOST_PARTS_A_TASK]
@@ -120,7 +116,9 @@ class ClusterSearch(Search):
             # A result that was lost with its worker is not waited for; its parts go out again.
             with suppress(TimeoutError):
                 result: Result = task.result(timeout=0.5)
-                tally, self.nodes = tally + result.tally, self.nodes + result.nodes
+                tally += result.tally
+                self.nodes += result.nodes
+                self.work += result.work
                 parts = [*(part for part in parts if part not in done), *result.parts]
                 batches.append(result.covers)
         self._state = Snapshot(tally, parts)

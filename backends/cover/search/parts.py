@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class Part:
         ):
             raise ValueError("this part does not belong to this matrix")
 
+    @cached_property
     def share_left(self) -> float:
         """Takes a node's branches to be equally large, and each ban in `path` to be a spent one."""
         left, scale, spent = 0.0, self.share, 0
@@ -68,11 +70,11 @@ class Part:
         after = int(forks[0]) + 1
         cube = np.concatenate([self.cube, self.path[:after]])
         head = replace(self, path=self.path[:after], rivals=self.rivals[:after])
-        share = head.share_left() / (int(self.rivals[after - 1]) + 1)
+        share = head.share_left / (int(self.rivals[after - 1]) + 1)
         taken = replace(
             self, cube=cube, path=self.path[after:], rivals=self.rivals[after:], share=share
         )
-        share = max(self.share_left() - taken.share_left(), 0.0)
+        share = max(self.share_left - taken.share_left, 0.0)
         cube = np.append(cube[:-1], ~cube[-1])
         return taken, replace(self, cube=cube, path=ints(), rivals=ints(), share=share)
 
@@ -96,11 +98,12 @@ class PartQueue:
         return len(self._heap)
 
     def __iter__(self) -> Iterator[Part]:
-        return (part for _, _, part in sorted(self._heap))
+        """In no useful order, but in the same one on every run."""
+        return (part for _, _, part in self._heap)
 
     def push(self, part: Part) -> None:
         self._pushed += 1
-        heapq.heappush(self._heap, (-part.share_left(), self._pushed, part))
+        heapq.heappush(self._heap, (-part.share_left, self._pushed, part))
 
     def pop(self) -> Part:
         return heapq.heappop(self._heap)[2]

@@ -1,7 +1,7 @@
 """Prepares a search: removes blocked options, picks a branching rule, and breaks the symmetry.
 
-The effort is a small share of the estimated search, and is counted in work rather than in seconds,
-so one matrix always gets one plan.
+The effort is a small share of the estimated search, and is counted in kernel operations, so one
+matrix always gets one plan.
 """
 
 from __future__ import annotations
@@ -19,13 +19,14 @@ from puzzlec.backends.cover.search.orbits import Group, branch, unlike_items
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.weights import histogram_size
 from puzzlec.backends.cover.search.workspace import Workspace
+from puzzlec.backends.cover.work import OPERATION
 from puzzlec.basics.ragged import Ints
 
 T = TypeVar("T")
-Steps = Generator[None, None, T]  # yields often, so that the caller can keep to a deadline
+Steps = Generator[None, None, T]  # yields often, so that the caller can keep its steps short
 
-NODE_WORK = 120  # of a typical node
-CALL_WORK = 300_000  # what is spent round a kernel call
+NODE_EFFORT = 120  # of a typical node
+CALL_EFFORT = 300_000  # what is spent round a kernel call
 LONGEST_CALL = 1 << 25
 MOST_EFFORT = 1 << 33
 HANDICAP = 1.12  # by which a choice must beat the usual one, since probes are noisy
@@ -52,31 +53,39 @@ class _Branch:
 
 def _effort_for(nodes: float) -> float:
     """Planning uses one thread, so long searches give it a smaller share."""
-    work = NODE_WORK * nodes
-    return min(0.08 * work, 100 * CALL_WORK + 0.02 * work, 500 * CALL_WORK + 0.003 * work)
+    operations = NODE_EFFORT * nodes
+    return min(
+        0.08 * operations,
+        100 * CALL_EFFORT + 0.02 * operations,
+        500 * CALL_EFFORT + 0.003 * operations,
+    )
 
 
 class Planner:
     def __init__(
         self,
-        worker: Workspace,
+        workspace: Workspace,
         group: Group,
         orders: Sequence[Ints] = (),
         most_effort: int = MOST_EFFORT,
     ) -> None:
-        self._worker, self._group, self._orders = worker, group, orders
+        self._workspace, self._group, self._orders = workspace, group, orders
         self._most_effort = most_effort
         self._spent = 0
         self.parts = [Part()]  # the whole search, at every moment
 
+    @property
+    def work(self) -> float:
+        return OPERATION * self._spent
+
     def steps(self) -> Iterator[None]:
         root = yield from self._sized(Part(), self._group, 0)
-        root = yield from self._sized(Part(), self._group, CALL_WORK + self._effort(root) / 16)
+        root = yield from self._sized(Part(), self._group, CALL_EFFORT + self._effort(root) / 16)
         root = replace(root, part=(yield from self._shaved(root, self._effort(root) / 8)))
         root = yield from self._ruled(root, self._effort(root) / 4)
         effort = self._effort(root)
         # Breaking a symmetry nearly halves a branch, so that may go on past the effort set aside.
-        limit = self._spent + min(4 * effort + 20 * CALL_WORK, self._most_effort)
+        limit = self._spent + min(4 * effort + 20 * CALL_EFFORT, self._most_effort)
         pending, settled = [root], list[_Branch]()
         while pending:
             largest, branches = heapq.heappop(pending), None
@@ -98,14 +107,14 @@ class Planner:
     def _effort(self, root: _Branch) -> float:
         return min(_effort_for(root.hope), self._most_effort)
 
-    def _charge(self, work: int) -> None:
-        self._spent += CALL_WORK + work + 16 * self._worker.tables.option_count
+    def _charge(self, operations: int) -> None:
+        self._spent += CALL_EFFORT + operations + 16 * self._workspace.tables.option_count
 
-    def _sized(self, part: Part, group: Group, work: float) -> Steps[_Branch]:
-        calls, nodes = int(work // LONGEST_CALL) + 1, 0.0
+    def _sized(self, part: Part, group: Group, operations: float) -> Steps[_Branch]:
+        calls, nodes = int(operations // LONGEST_CALL) + 1, 0.0
         for _ in range(calls):
-            sample = self._worker.probe(part, int(work / calls))
-            self._charge(sample.work)
+            sample = self._workspace.probe(part, int(operations / calls))
+            self._charge(sample.operations)
             nodes += min(sample.nodes, LARGEST_ESTIMATE) / calls
             yield
         return _Branch(part, group, nodes)
@@ -122,9 +131,9 @@ class Planner:
         sizes = [0.0] * len(ways)
         results: dict[int, list[_Branch]] = {}
         while True:
-            work = (limit - self._spent) * (0.6 if len(entrants) > 3 else 1)
+            operations = (limit - self._spent) * (0.6 if len(entrants) > 3 else 1)
             for way in entrants:
-                each = max(work / len(entrants) / len(ways[way]) - CALL_WORK, 0)
+                each = max(operations / len(entrants) / len(ways[way]) - CALL_EFFORT, 0)
                 sized = []
                 for part, group in ways[way]:
                     sized.append((yield from self._sized(part, group, each)))
@@ -135,19 +144,21 @@ class Planner:
             close = [way for way in entrants if sizes[way] <= 3 * sizes[entrants[0]]]
             entrants = close[: (len(entrants) + 2) // 3]
             calls = sum(len(ways[way]) for way in entrants)
-            if len(entrants) == 1 or self._spent + calls * CALL_WORK > limit:
+            if len(entrants) == 1 or self._spent + calls * CALL_EFFORT > limit:
                 return results[entrants[0]]
 
     def _shaved(self, whole: _Branch, effort: float) -> Steps[Part]:
         """Bans options that short searches refute, with longer searches as those stop paying."""
-        part, verdicts = whole.part, np.full(self._worker.tables.option_count, UNTRIED)
+        part, verdicts = whole.part, np.full(self._workspace.tables.option_count, UNTRIED)
         limit, nodes, blocked = self._spent + effort, 1, 0
-        while self._spent + CALL_WORK < limit:
+        while self._spent + CALL_EFFORT < limit:
             before, finished = self._spent, False
             while not finished and self._spent < limit:
-                work = min(int(limit - self._spent) + 8 * CALL_WORK, LONGEST_CALL)
-                finished = self._worker.shave(part, whole.group.leaders, verdicts, nodes, work)
-                self._charge(self._worker.job.work)
+                operations = min(int(limit - self._spent) + 8 * CALL_EFFORT, LONGEST_CALL)
+                finished = self._workspace.shave(
+                    part, whole.group.leaders, verdicts, nodes, operations
+                )
+                self._charge(self._workspace.job.operations)
                 yield
             spared = verdicts == SPARED
             gain = int(np.count_nonzero(verdicts == BLOCKED)) - blocked
@@ -162,9 +173,9 @@ class Planner:
 
     def _ruled(self, whole: _Branch, effort: float) -> Steps[_Branch]:
         """Takes up a sweep if it clearly beats always branching on the smallest demand."""
-        if effort < 4 * CALL_WORK:
+        if effort < 4 * CALL_EFFORT:
             return whole
-        rules = sweep_delays(self._worker.tables, self._orders)
+        rules = sweep_delays(self._workspace.tables, self._orders)
         parts = [whole.part, *(replace(whole.part, delays=delays) for delays in rules)]
         best = yield from self._best([[(part, whole.group)] for part in parts], 3 * effort)
         return best[0]
@@ -172,25 +183,25 @@ class Planner:
     def _divided(self, whole: _Branch, effort: float) -> Steps[list[_Branch] | None]:
         """Branches on the orbits of the best item, or gives None if that would not pay."""
         part, group = whole.part, whole.group
-        saving = NODE_WORK * (whole.nodes - whole.hope)
+        saving = NODE_EFFORT * (whole.nodes - whole.hope)
         longest_orbit = min(len(group), len(group.movable), LARGEST_HISTOGRAM)
         if (
-            saving < 8 * CALL_WORK
+            saving < 8 * CALL_EFFORT
             or histogram_size(part.orbits) * longest_orbit > LARGEST_HISTOGRAM
         ):
             return None
-        live, demands = self._worker.inspect(part.cube)
+        live, demands = self._workspace.inspect(part.cube)
         if len(part.delays):  # of like items, the one where the sweep starts
             demands = demands[np.argsort(part.delays[demands], kind="stable")]
-        members = self._worker.tables.members.take(demands)
+        members = self._workspace.tables.members.take(demands)
         candidates = unlike_items(members.where(live[members.values]), group, MOST_CANDIDATES)
         candidates = [options for options in candidates if len(options) <= MOST_PARTS // 2]
         self._charge(8 * len(group) * len(live) + 50 * len(members.values))
         yield
-        if not candidates or saving < 2 * CALL_WORK * len(candidates[0]):
+        if not candidates or saving < 2 * CALL_EFFORT * len(candidates[0]):
             return None
         # One rival is worth bare probes. More only add noise unless each can be probed well.
-        prices = CALL_WORK * np.cumsum([len(options) for options in candidates])
+        prices = CALL_EFFORT * np.cumsum([len(options) for options in candidates])
         affordable = max(int(np.sum(2.5 * prices < effort)), int(np.sum(prices[:2] < effort)), 1)
         ways = []
         for options in candidates[:affordable]:

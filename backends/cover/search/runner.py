@@ -1,84 +1,90 @@
-"""Runs parts against the clock. This is all that a worker on another machine needs."""
+"""Runs parts for a given amount of work. This is all that a worker on another machine needs."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
-from time import perf_counter
 
 from puzzlec.backends.cover.matrix.matrix import Matrix
 from puzzlec.backends.cover.matrix.tables import Tables, tabulate
 from puzzlec.backends.cover.search.orbits import Group, unfold
 from puzzlec.backends.cover.search.parts import Part, PartQueue
-from puzzlec.backends.cover.search.workspace import Workspace
+from puzzlec.backends.cover.search.workspace import Tuning, Workspace
+from puzzlec.backends.cover.work import CALL, LISTED_OPTION, LONGEST_STEP, operations_in
 from puzzlec.basics.ragged import Ints, Ragged
 
-LONGEST_CALL = 0.025  # seconds
-LEAST_WORK = 1 << 16
 MOST_LISTED = 1 << 19  # options, in one batch of covers
 
 
-@dataclass
+@dataclass(frozen=True)
 class Result:
     """What some searching found, and what it left to do."""
 
-    tally: Fraction = Fraction()
-    covers: Ragged = field(default_factory=lambda: Ragged.of([]))
-    parts: list[Part] = field(default_factory=list)
-    nodes: int = 0
+    tally: Fraction
+    covers: Ragged
+    parts: list[Part]
+    nodes: int
+    work: float
+    tuning: Tuning
+
+    @staticmethod
+    def joined(results: Sequence[Result], parts: list[Part]) -> Result:
+        return Result(
+            sum((result.tally for result in results), Fraction()),
+            Ragged.joined([result.covers for result in results]),
+            parts,
+            sum(result.nodes for result in results),
+            sum(result.work for result in results),
+            results[-1].tuning,
+        )
 
 
 class Runner:
     """For one thread at a time."""
 
     def __init__(self, tables: Tables, group: Group, listing: bool) -> None:
-        self.worker = Workspace(tables)
+        self.workspace = Workspace(tables)
+        self.listing = listing
         self._group = group
-        self._listing = listing
-        self._work_per_second = 5e8  # measured as it goes, from a slow guess
 
     @staticmethod
     def of(matrix: Matrix, symmetries: Ints, listing: bool = False) -> Runner:
         return Runner(tabulate(matrix), Group.of(symmetries), listing)
 
-    def run(self, part: Part, seconds: float) -> Result:
-        """Searches until the part is done, the time is up, or a batch of covers is full."""
-        deadline = perf_counter() + seconds
-        part.check(self.worker.tables.option_count)
-        total, batches, listed = Result(parts=[part]), [], 0
-        while total.parts and listed < MOST_LISTED:
-            result = self.call(total.parts[0], deadline - perf_counter())
-            total.tally += result.tally
-            total.nodes += result.nodes
-            total.parts = result.parts
-            batches.append(result.covers)
+    def twin(self) -> Runner:
+        """Another for the same search, with memory of its own."""
+        return Runner(self.workspace.tables, self._group, self.listing)
+
+    def run(self, parts: Sequence[Part], work: float) -> Result:
+        """Searches until the parts are done, the work is spent, or a batch of covers is full."""
+        for part in parts:
+            part.check(self.workspace.tables.option_count)
+        queue, results, listed = PartQueue(parts), list[Result](), 0
+        while True:
+            result = self.call(queue.pop(), min(work, LONGEST_STEP), self.workspace.tuning())
+            results.append(result)
+            for rest in result.parts:
+                queue.push(rest)
+            work -= result.work
             listed += len(result.covers.values)
-            if perf_counter() >= deadline:
-                break
-        total.covers = Ragged.joined(batches)
-        return total
+            if not queue or work <= 0 or listed >= MOST_LISTED:
+                return Result.joined(results, list(queue))
 
-    def call(self, part: Part, seconds: float, covers: int = MOST_LISTED) -> Result:
-        """One short call of the kernel. It always makes some progress."""
-        work = int(min(seconds, LONGEST_CALL) * self._work_per_second)
-        # Each call replays the part's steps, which should not take most of its time.
-        work = max(work, self.worker.job.replay_work, LEAST_WORK)
-        return self.spend(part, work, covers)
-
-    def spend(self, part: Part, work: int, covers: int = MOST_LISTED) -> Result:
+    def call(self, part: Part, work: float, tuning: Tuning, covers: int = MOST_LISTED) -> Result:
+        """One call of the kernel: a pure function of its arguments, which always makes progress."""
+        workspace = self.workspace
         # A cover may stand for as many others as there are symmetries.
-        longest = len(self._group) * max(self.worker.tables.primary_count, 1)
-        covers = max(min(covers, 4 * MOST_LISTED // longest), 1)
-        start = perf_counter()
-        outcome = self.worker.run(part, work, self._listing, covers)
-        if outcome.work >= work >= LEAST_WORK:
-            rate = (outcome.work + self.worker.job.replay_work) / max(perf_counter() - start, 1e-6)
-            self._work_per_second = min(rate, 4 * self._work_per_second)
-        found = outcome.covers
+        longest = len(self._group) * max(workspace.tables.primary_count, 1)
+        covers = max(min(covers, 2 * MOST_LISTED // longest), 1)
+        workspace.tune(tuning)
+        outcome = workspace.run(part, tuning.worthwhile(operations_in(work)), self.listing, covers)
+        found, spent = outcome.covers, outcome.work
         if len(found):
             found = unfold(found, part.orbits, self._group)
-        return Result(outcome.tally, found, [outcome.rest] if outcome.rest else [], outcome.nodes)
+            spent += CALL * (1 + len(part.orbits)) + LISTED_OPTION * len(found.values)
+        rest = [outcome.rest] if outcome.rest else []
+        return Result(outcome.tally, found, rest, outcome.nodes, spent, workspace.tuning())
 
     def split(self, parts: Sequence[Part], count: int) -> list[Part]:
         """The same covers in at least `count` parts, or in as many as the search has branches.
@@ -86,14 +92,14 @@ class Runner:
         Parts that turn out to be empty are dropped. No cover is consumed.
         """
         for part in parts:
-            part.check(self.worker.tables.option_count)
+            part.check(self.workspace.tables.option_count)
         queue, whole = PartQueue(parts), list[Part]()
         while queue and len(queue) + len(whole) < count:
             part = queue.pop()
             halves = part.halves()
             if halves is None:
-                # The least work takes one branch, or else finishes the part.
-                outcome = self.worker.run(part, 0)
+                # The shortest call takes one branch, or else finishes the part.
+                outcome = self.workspace.run(part, 0)
                 if outcome.tally:
                     whole.append(part)
                 elif outcome.rest:

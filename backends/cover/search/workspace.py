@@ -13,15 +13,28 @@ from puzzlec.backends.cover.native.records import Job, Level, Problem, aligned
 from puzzlec.backends.cover.search.branching import MOST_DELAY
 from puzzlec.backends.cover.search.parts import Orbits, Part
 from puzzlec.backends.cover.search.weights import Weights
+from puzzlec.backends.cover.work import CALL, OPERATION
 from puzzlec.basics.ragged import Bools, Ints, Ragged, ints
 
 UNLIMITED = 1 << 62
 BATCH_ENTRIES = 1 << 16  # of listed covers, from one call
-LARGEST_FRAME = 1 << 12  # as the work of a node
+LARGEST_FRAME = 1 << 12  # as the operations that a node takes
 EAGERNESS = 24
 EXACT_ABOVE = 256
 SAMPLE_WIDTH = 64
 DEFERRAL = MOST_DELAY + 14  # the delay of a deferred demand: more than any size in a frame makes up
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """What calls have learnt about a search. It steers branching, so it travels with each task."""
+
+    subtree_sizes: Ints  # per depth, the branches seen and then the nodes in them
+    replay_operations: int
+
+    def worthwhile(self, operations: int) -> int:
+        """Each call replays its part's steps, which should not take most of its time."""
+        return max(operations, 2 * self.replay_operations)
 
 
 @dataclass(frozen=True)
@@ -30,7 +43,8 @@ class Outcome:
     covers: Ragged  # when listing
     rest: Part | None
     nodes: int
-    work: int
+    operations: int  # without the replay
+    work: float  # all told
 
 
 @dataclass(frozen=True)
@@ -39,7 +53,7 @@ class Sample:
 
     nodes: float
     solutions: float
-    work: int  # that the probes took
+    operations: int  # that the probes took
 
 
 class Workspace:
@@ -61,6 +75,7 @@ class Workspace:
         self._steps = self._rivals = self._hint = ints()
         self._delays = DEFERRAL * tables.deferred
         self._weights = Weights((), options)
+        self._subtree_sizes = np.zeros((2, depths), np.int64)
         job.point(
             delays=self._delays,
             marks=self._weights.marks,
@@ -80,22 +95,29 @@ class Workspace:
             frame_pool=aligned(job.frame_pool_size),
             level_pool=aligned(heights * records.LEVEL_WORDS),
             levels=aligned(heights * len(Level._fields_)),
-            branches_seen=np.zeros(depths, np.int64),
-            nodes_seen=np.zeros(depths, np.int64),
+            branches_seen=self._subtree_sizes[0],
+            nodes_seen=self._subtree_sizes[1],
         )
 
+    def tuning(self) -> Tuning:
+        return Tuning(self._subtree_sizes.copy(), self.job.replay_operations)
+
+    def tune(self, tuning: Tuning) -> None:
+        """Makes the next `run` independent of those that this workspace has made before."""
+        self._subtree_sizes[:] = tuning.subtree_sizes
+
     def prefer(self, order: Ints) -> None:
-        """From now on, tries options in this order."""
+        """From now on, tries options in this order, or by number if it is empty."""
         ranks = np.empty_like(order)
         ranks[order] = np.arange(len(order))
         self.job.point(order=order, ranks=ranks)
-        self.job.ranked = 1
+        self.job.ranked = len(order) > 0
 
     def run(
-        self, part: Part, work: int, listing: bool = False, covers: int = BATCH_ENTRIES
+        self, part: Part, operations: int, listing: bool = False, covers: int = BATCH_ENTRIES
     ) -> Outcome:
-        """Searches for about this much work, or until it has listed this many covers."""
-        job = self._prepare(part, work)
+        """Searches for about this many operations, or until it has listed this many covers."""
+        job = self._prepare(part, operations)
         job.listing = listing
         job.cover_limit = min(covers, BATCH_ENTRIES) if listing else UNLIMITED
         histogram = np.zeros(self._weights.size, np.int64)
@@ -107,21 +129,23 @@ class Workspace:
             rest = replace(part, path=path, rivals=rivals)
         starts = self._cover_starts[: job.cover_count * listing + 1].copy()
         found = Ragged(starts, self._cover_options[: starts[-1]].copy())
-        return Outcome(self._weights.exact(histogram), found, rest, job.nodes, job.work)
+        tally = self._weights.exact(histogram)
+        work = CALL + OPERATION * (job.operations + job.replay_operations)
+        return Outcome(tally, found, rest, job.nodes, job.operations, work)
 
-    def probe(self, part: Part, work: int) -> Sample:
+    def probe(self, part: Part, operations: int) -> Sample:
         """Estimates the search of a part that has no path. It makes at least one probe."""
-        job = self._prepare(part, work)
+        job = self._prepare(part, operations)
         histogram = np.zeros(self._weights.size)
         job.point(sampled_histogram=histogram)
         job.sampling, job.sampled_nodes = SAMPLE_WIDTH, 0.0
         probes = loader.call("probe", job)
         solutions = self._weights.approximate(histogram)
-        return Sample(job.sampled_nodes / probes, solutions / probes, job.work)
+        return Sample(job.sampled_nodes / probes, solutions / probes, job.operations)
 
-    def shave(self, part: Part, leaders: Ints, verdicts: Ints, nodes: int, work: int) -> bool:
-        """Searches this many nodes below each untried option. False if the work ran out first."""
-        job = self._prepare(Part(part.cube, delays=part.delays), work)
+    def shave(self, part: Part, leaders: Ints, verdicts: Ints, nodes: int, operations: int) -> bool:
+        """Searches this many nodes below each untried option. False if the operations ran out first."""
+        job = self._prepare(Part(part.cube, delays=part.delays), operations)
         job.trial_nodes, job.cover_limit = nodes, 1
         job.point(leaders=leaders, verdicts=verdicts, histogram=np.zeros(1, np.int64))
         return loader.call("shave", job) == records.FINISHED
@@ -134,7 +158,7 @@ class Workspace:
         still_open = np.flatnonzero(self._hits[: self.tables.primary_count] == 0)
         return live.view(np.bool_) & bool(possible), still_open
 
-    def _prepare(self, part: Part, work: int) -> Job:
+    def _prepare(self, part: Part, operations: int) -> Job:
         job, fixed = self.job, len(part.cube)
         job.step_count = given = fixed + len(part.path)
         room = given + self.tables.option_count + 1  # each further step removes an option
@@ -145,8 +169,8 @@ class Workspace:
         self._rivals[:fixed], self._rivals[fixed:given] = 0, part.rivals
         self._weigh(part.orbits)
         self._take_hint(part.delays)
-        job.work_limit, job.node_limit = work, UNLIMITED
-        job.work = job.nodes = job.cover_count = job.listing = 0
+        job.operation_limit, job.node_limit = operations, UNLIMITED
+        job.operations = job.replay_operations = job.nodes = job.cover_count = job.listing = 0
         return job
 
     def _take_hint(self, delays: Ints) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ctypes
 
-from puzzlec.backends.cover.native.kernels.position import ENTRY_WORK, is_open
+from puzzlec.backends.cover.native.kernels.position import ENTRY_OPERATIONS, is_open
 from puzzlec.backends.cover.native.kernels.primitives import (
     LANES,
     as_frame,
@@ -93,7 +93,7 @@ def _fill(job: Job, frame: Frame) -> None:
         column = frame.columns + ((local & -BLOCK) * words + (local & (BLOCK - 1)))
         for word in range(words):
             column[word * BLOCK] = row[word]
-    job.work += build_cost(job, frame.option_count, frame.demand_count)
+    job.operations += build_cost(job, frame.option_count, frame.demand_count)
 
 
 @inlined
@@ -133,7 +133,7 @@ def _use_option(job: Job, option: int) -> None:
                 _use_set(job, part)
             if job.low[count] > 0:
                 _use_set(job, job.closers[job.first_count + count])
-    job.work += 2 * ENTRY_WORK * (job.join_starts[option + 1] - job.join_starts[option])
+    job.operations += 2 * ENTRY_OPERATIONS * (job.join_starts[option + 1] - job.join_starts[option])
 
 
 @kernel
@@ -159,7 +159,7 @@ def frame_position(job: Job) -> bool:
             options[listed] = option
             listed += 1
             _use_option(job, option)
-    job.work += ENTRY_WORK * (job.option_count + job.demand_count)
+    job.operations += ENTRY_OPERATIONS * (job.option_count + job.demand_count)
     if not _lay_out(job, 0, job.live_count, job.open_count):
         return False
     frame, listed = as_frame(job.frame_pool), 0

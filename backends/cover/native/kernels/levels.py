@@ -139,7 +139,7 @@ def _add_weights(job: Job, frame: Frame, state: Words, option: int) -> None:
         for heavy in range(job.class_starts[count], job.class_starts[count + 1]):
             too_heavy = job.class_weights[heavy] > job.high[count] - weight
             _clear(frame, state, heavy, -int(too_heavy))
-            job.work += 8 + frame.stride
+            job.operations += 8 + frame.stride
             if heavy + 1 < job.class_starts[count + 1] and not too_heavy:
                 break
         state[at] = weight
@@ -159,7 +159,7 @@ def _within_reach(job: Job, frame: Frame, state: Words) -> bool:
             for at in range(0, frame.words, LANES):
                 sizes = sizes + popcounts(load(state + at) & load(row + at))
             short -= job.class_weights[part] * total(sizes)
-            job.work += 16 + frame.words
+            job.operations += 16 + frame.words
         worst = max(worst, short)
     return worst == 0
 
@@ -257,7 +257,7 @@ def judge(job: Job, frame: Frame, level: Level, made: int, exact: bool) -> None:
             if level.keys[node] >= 0 and not _within_reach(job, frame, state):
                 level.keys[node] = -1
     _list_branches(frame, level, made, frame.words)
-    job.work += made * frame.cost * (2 if exact else 1)
+    job.operations += made * frame.cost * (2 if exact else 1)
 
 
 @kernel

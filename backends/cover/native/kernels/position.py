@@ -25,7 +25,7 @@ from puzzlec.backends.cover.native.records import Job
 NONE_OPEN = (1 << 63) - 1
 DEMAND_BITS = 28
 STALE = -(1 << 63)
-ENTRY_WORK = 4
+ENTRY_OPERATIONS = 4
 
 
 @inlined
@@ -38,7 +38,7 @@ def _resize_sets(job: Job, option: int, change: int) -> None:
         joined = joins[entry]
         sizes[joined] += change
         group_keys[joined >> 6] = STALE
-    job.work += ENTRY_WORK * (end - start)
+    job.operations += ENTRY_OPERATIONS * (end - start)
 
 
 @kernel
@@ -55,7 +55,7 @@ def _kill_members(job: Job, barred: int) -> None:
     for entry in range(start, end):
         if has_bit(job.live, job.members[entry]):
             _kill(job, job.members[entry])
-    job.work += ENTRY_WORK * (end - start)
+    job.operations += ENTRY_OPERATIONS * (end - start)
 
 
 @kernel
@@ -180,12 +180,12 @@ def _refresh(job: Job, region: int) -> int:
         if job.group_keys[group] == STALE:
             key = NONE_OPEN
             for demand in range(group << 6, min((group + 1) << 6, job.demand_count)):
-                job.work += ENTRY_WORK
+                job.operations += ENTRY_OPERATIONS
                 if is_open(job, demand):
                     key = min(key, _key(job, demand))
             job.group_keys[group] = key
         best = min(best, job.group_keys[group])
-    job.work += 64 * ENTRY_WORK
+    job.operations += 64 * ENTRY_OPERATIONS
     return best
 
 
@@ -199,7 +199,7 @@ def tightest(job: Job) -> int:
             keys = lesser_where(-1, keys, load(job.group_keys + group))
         key = least(keys)
         best = min(best, _refresh(job, region) if key == STALE else key)
-        job.work += 16
+        job.operations += 16
     return best
 
 
@@ -214,7 +214,7 @@ def first_member(job: Job, demand: int) -> int:
     best = -1
     for entry in range(job.member_starts[demand], job.member_starts[demand + 1]):
         option = job.members[entry]
-        job.work += ENTRY_WORK
+        job.operations += ENTRY_OPERATIONS
         if has_bit(job.live, option):
             if not job.ranked:
                 return option
@@ -228,5 +228,5 @@ def chosen_marks(job: Job) -> int:
     total = 0
     for place in range(job.chosen_count):
         total += job.marks[job.chosen[place]]
-    job.work += job.chosen_count
+    job.operations += job.chosen_count
     return total

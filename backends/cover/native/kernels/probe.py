@@ -54,7 +54,7 @@ def _thin(job: Job, level: Level) -> None:
             agenda[end], agenda[end + 1] = kept, agenda[entry + 1]
             end += 2
     level.stop = level.end = end
-    job.work += 8 * total
+    job.operations += 8 * total
     if total:
         level.weight *= total / wanted
 
@@ -77,8 +77,8 @@ def _probe_frame(job: Job, weight: float) -> None:
 
 @kernel
 def _probe_position(job: Job) -> None:
-    weight, limit = 1.0, job.work + LONGEST_DESCENT
-    while job.work < limit:
+    weight, limit = 1.0, job.operations + LONGEST_DESCENT
+    while job.operations < limit:
         key = tightest(job)
         if key == NONE_OPEN:
             job.sampled_histogram[chosen_marks(job)] += weight
@@ -100,10 +100,10 @@ def probe(job: Job) -> int:
     """Probes below the job's steps until the work is spent. Returns the number of probes."""
     if not replay(job):
         return 1
-    job.work, given, probes = 0, job.step_count, 0
+    job.operations, given, probes = 0, job.step_count, 0
     key = tightest(job)
     framed = 0 <= key < NONE_OPEN and frame_position(job)
-    while probes == 0 or job.work < job.work_limit:
+    while probes == 0 or job.operations < job.operation_limit:
         if framed:
             _probe_frame(job, 1.0)
         else:
@@ -111,5 +111,5 @@ def probe(job: Job) -> int:
         while job.step_count > given:
             undo_step(job)
         probes += 1
-        job.work += 1000
+        job.operations += 1000
     return probes

@@ -32,12 +32,12 @@ def shave(job: Job) -> int:
     for local in range(frame.option_count):
         if job.verdicts[frame.options[local]] == BLOCKED:
             flip_bit(live, local)
-    job.work = 0
+    job.operations = 0
     for local in range(frame.option_count):
         option = frame.options[local]
         if job.verdicts[option] != UNTRIED:
             continue
-        if job.work >= job.work_limit:
+        if job.operations >= job.operation_limit:
             return PAUSED
         verdict = job.verdicts[job.leaders[option]]
         job.verdicts[option] = _trial(job, local) if verdict == UNTRIED else verdict

@@ -50,7 +50,7 @@ def start_sweep(job: Job) -> None:
 
 @inlined
 def must_pause(job: Job) -> bool:
-    if job.work >= job.work_limit or job.nodes >= job.node_limit:
+    if job.operations >= job.operation_limit or job.nodes >= job.node_limit:
         return True
     if job.cover_count >= job.cover_limit:
         return True

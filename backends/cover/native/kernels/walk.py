@@ -48,14 +48,14 @@ def _backtrack(job: Job) -> bool:
 def walk(job: Job) -> int:
     if not replay(job) and not _backtrack(job):
         return FINISHED
-    job.replay_work, job.work, job.credit = job.work, 0, MOST_CREDIT
+    job.replay_operations, job.operations, job.credit = job.operations, 0, MOST_CREDIT
     while True:
-        key, work_before, nodes_before = tightest(job), job.work, job.nodes
+        key, operations_before, nodes_before = tightest(job), job.operations, job.nodes
         spent = True
         if key == NONE_OPEN:
             record_cover(job, chosen_marks(job), 0, 0)
         elif key >= 0 and job.credit > 0 and frame_position(job):
-            job.credit -= job.work - work_before
+            job.credit -= job.operations - operations_before
             start_sweep(job)
             if sweep(job) == PAUSED:
                 append_path(job)
@@ -63,7 +63,7 @@ def walk(job: Job) -> int:
             job.credit = min(job.credit + (job.nodes - nodes_before) * job.frame_limit, MOST_CREDIT)
         elif key >= 0:
             if job.credit > 0:
-                job.credit -= job.work - work_before  # for a frame that did not fit
+                job.credit -= job.operations - operations_before  # for a frame that did not fit
             demand = demand_of(key)
             take_step(job, first_member(job, demand), job.sizes[demand] - 1)
             job.nodes += 1
