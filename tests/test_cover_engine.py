@@ -379,7 +379,8 @@ def test_a_warm_start_does_not_import_numba() -> None:
     loader.load()
     program = (
         "import sys\n"
-        "from puzzlec.backends.cover import estimate, frontier, machine, restarts, search\n"
+        "from puzzlec.backends.cover import engine\n"
+        "from puzzlec.backends.cover.native import loader\n"
         "loader.load()\n"
         "assert loader.is_compiled() and 'numba' not in sys.modules"
     )

@@ -89,7 +89,7 @@ def test_steps_start_short_and_stay_bounded() -> None:
             before = method.work
             method.step()
             lengths.append(method.work - before)
-        assert lengths[0] < 0.003
+        assert lengths[0] < 0.01  # the planner's probes are not cut short
         assert min(lengths) > 0
         assert 0.02 < max(lengths) < 0.06
 
@@ -130,12 +130,12 @@ def test_interrupts_while_waiting_for_threads_lose_nothing(monkeypatch: pytest.M
 
     def interrupted_take(pipeline: Pipeline) -> object:
         result = take(pipeline)
-        if len(pipeline) and random.random() < 0.1:
+        if len(pipeline) and random.random() < 0.2:
             raise KeyboardInterrupt
         return result
 
     monkeypatch.setattr(Pipeline, "take", interrupted_take)
-    running = Search(*queens(14), jobs=3)
+    running = Search(*queens(15), jobs=3)
     while not running.finished:
         before = running.snapshot()
         try:
@@ -143,7 +143,7 @@ def test_interrupts_while_waiting_for_threads_lose_nothing(monkeypatch: pytest.M
         except KeyboardInterrupt:
             interrupts += 1
             assert running.snapshot() == before
-    assert interrupts and running.total == 365596
+    assert interrupts and running.total == 2279184
 
 
 def test_an_estimate_repeats_and_foresees_the_work() -> None:

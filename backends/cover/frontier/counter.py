@@ -18,12 +18,14 @@ from puzzlec.basics.ragged import Ints, without
 CALL_WORDS = 1 << 19  # of keys and limbs, that one kernel call may handle
 TELLING_STATES = 1 << 16  # a forecast from fewer is not to be trusted
 MOST_STATES = 1 << 31
+CACHED_STATES = 1 << 19
 
 # Prices, in work.
 LAYER_WORK = 1.2e-4
 CALL_WORK = 1e-5
 MOVE_WORK = 4e-10  # to try an option on one word of a state
 WORD_WORK = 8e-9  # to make and file the successors of one word of a state
+MISS_WORK = 1e-7  # to add a state to a table that has outgrown the caches
 INDEX_WORK = 5e-9  # to file one word of a key again
 FIELD_WORK = 1e-6  # to place a field in the state
 
@@ -115,10 +117,12 @@ class Frontier:
                 yield from _reindex(layer, min(wanted, room), room)
                 wanted = 2 * layer.target_room
             layer.cursor, layer.stop = done, min(done + chunk, len(sources))
+            cheap_states = max(layer.target_count, CACHED_STATES)
             status = loader.call("advance_layer", layer)
+            dear_states = max(layer.target_count - cheap_states, 0)
             handled, done = layer.cursor - done, layer.cursor
             self.states += handled
-            yield CALL_WORK + state_work * handled
+            yield CALL_WORK + state_work * handled + MISS_WORK * dear_states
             if status == OVERFLOWED:
                 return None
             if status == FULL and layer.target_room == room:

@@ -144,7 +144,7 @@ class Workspace:
         return Sample(job.sampled_nodes / probes, solutions / probes, job.operations)
 
     def shave(self, part: Part, leaders: Ints, verdicts: Ints, nodes: int, operations: int) -> bool:
-        """Searches this many nodes below each untried option. False if the operations ran out first."""
+        """Searches this many nodes below each untried option. False if it had to pause."""
         job = self._prepare(Part(part.cube, delays=part.delays), operations)
         job.trial_nodes, job.cover_limit = nodes, 1
         job.point(leaders=leaders, verdicts=verdicts, histogram=np.zeros(1, np.int64))
