@@ -81,6 +81,7 @@ class Answer:
     unsolvable: bool = False
     misfit: str | None = None  # why it cannot be an answer to this encoding
     optimal: bool = False  # the last solution
+    is_cut: bool = False  # a listing that breaks off
 
 
 class Encoding:

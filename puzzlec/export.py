@@ -37,6 +37,7 @@ class Decoded:
     claims_unsolvable: bool = False  # nothing has checked that
     claims_optimal: bool = False  # of the last solution; nothing has checked that either
     refusal: Diagnostic | None = None
+    is_cut: bool = False  # the solver was listing solutions, and broke off
 
 
 class Export:
@@ -91,4 +92,4 @@ class Export:
             return Decoded(
                 refusal=Diagnostic(f"the answer does not fit: {read.misfit}", None, help)
             )
-        return Decoded(solutions, read.unsolvable, read.optimal)
+        return Decoded(solutions, read.unsolvable, read.optimal, is_cut=read.is_cut)

@@ -6,7 +6,7 @@ from puzzlec.compiler.space.pieces import polyforms
 
 
 def region(grid, shape):
-    return puzzlec.loads(f"grid {grid}\nregion {shape}\nvar x in bool").definition.board
+    return puzzlec.loads(f"grid {grid}\nregion {shape}\nvar x in bool").definition.space
 
 
 @pytest.mark.parametrize(

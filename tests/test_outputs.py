@@ -141,3 +141,11 @@ def test_no_solution_leaves_an_older_picture(run):
         "older picture a.svg was left in place" in run("solve", "mutilated", "-o", "a.svg").stderr
     )
     assert Path("a.svg").read_text() == "earlier"
+
+
+def test_a_listing_that_breaks_off_keeps_an_earlier_one(run):
+    Path("out.txt").write_text("earlier")
+    answer = "s SATISFIABLE\nv 1 0\ns SATISFIABLE\n"
+    result = run("decode", "s.puzzle", "-o", "out.txt", spec="var x in bool", input=answer)
+    assert result.exit_code == 1 and "breaks off" in result.stdout
+    assert Path("out.txt").read_text() == "earlier"

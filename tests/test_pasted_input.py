@@ -201,7 +201,7 @@ UNCLEAR_SHAPES = {
 
 @pytest.mark.parametrize("name", SHAPES)
 def test_shape(loaded, name):
-    assert loaded(REGION, name, SHAPES[name]).board.cells == F_PENTOMINO
+    assert loaded(REGION, name, SHAPES[name]).space.cells == F_PENTOMINO
 
 
 @pytest.mark.parametrize("name", UNCLEAR_SHAPES)
@@ -223,7 +223,7 @@ def test_unclear_shape(loaded, name):
 )
 def test_spaces_that_are_gaps_and_other_grids(grid, picture, cells):
     spec = f"grid {grid}\n" + REGION.replace("FILE", f'"{picture}"')
-    assert list(puzzlec.loads(spec).definition.board.cells) == cells
+    assert list(puzzlec.loads(spec).definition.space.cells) == cells
 
 
 @pytest.mark.parametrize(
@@ -293,7 +293,7 @@ def yaml_region(tmp_path, shape):
     "shape", ["['011', '110', '010']", "|\n  0 1 1\n  1 1 0\n  0 1 0", "'.##/##./.#.'"]
 )
 def test_matrix_as_a_picture_in_yaml(tmp_path, shape):
-    assert yaml_region(tmp_path, shape).board.cells == F_PENTOMINO
+    assert yaml_region(tmp_path, shape).space.cells == F_PENTOMINO
 
 
 @pytest.mark.parametrize(
@@ -318,11 +318,11 @@ def test_unclear_matrix(tmp_path, shape, words):
 )  # fmt: skip
 def test_cells_that_could_be_a_matrix(tmp_path, shape, warnings):
     puzzle = yaml_region(tmp_path, shape)
-    assert (len(puzzle.board.cells), len(puzzle.warnings)) == (2, warnings)
+    assert (len(puzzle.space.cells), len(puzzle.warnings)) == (2, warnings)
 
 
 def test_converting_keeps_a_pasted_sheet(run):
     spec = 'region """\n  x\tx\n  \t\n  x\t\n"""\npiece M = 1x1 copies any\n'
     assert run("convert", "s.puzzle", "-o", "s.json", spec=spec).exit_code == 0
     for name in ("s.puzzle", "s.json"):
-        assert puzzlec.load(name).definition.board.cells == ((0, 0), (0, 1), (2, 0))
+        assert puzzlec.load(name).definition.space.cells == ((0, 0), (0, 1), (2, 0))

@@ -153,3 +153,23 @@ def test_json_with_surrogate_pairs(run, tmp_path):
         (tmp_path / "s.json").write_text(json.dumps(data))
         puzzlec.load("s.json")
     assert caught.value.diagnostics[0].span.text == "lost"
+
+
+def test_a_swallowed_yaml_item_with_no_space_after_its_dash():
+    with pytest.raises(puzzlec.PuzzleError, match="for a minus"):
+        spec_from_text("constraints:\n  - x <= 4\n    -y <= 2", yaml=True)
+
+
+def test_a_small_sheet_with_row_and_column_numbers():
+    with pytest.raises(puzzlec.PuzzleError, match="row and column numbers"):
+        puzzlec.loads('region ",0,1/0,1,1/1,1,0"\npiece M = 1x1 copies any')
+
+
+def test_givens_in_braces():
+    puzzle = puzzlec.loads('region 2x2\nvar x[cells] in 1..2\nx matches """\n{1,0},\n{0,2}\n"""')
+    assert puzzle.count().total == 4
+
+
+def test_an_array_over_the_box_of_a_region_with_a_hole_is_named():
+    puzzle = puzzlec.loads("region 3x3 - [(1, 1)]\nvar x[0..2, 0..2] in bool\nnot x[1, 1]")
+    assert "no symmetry moves `x`" in str(puzzle.warnings[0])

@@ -30,6 +30,7 @@ class Reply:
     unsolvable: bool
     optimal: bool
     cost: int | None  # the least that the solver reported
+    is_cut: bool  # a listing that breaks off
 
 
 def is_opb_answer(text: str) -> bool:
@@ -55,7 +56,13 @@ def read_reply(source: Source, variable_count: int) -> Reply:
         help = "expected `s` and `v` lines, or minisat's result file"
         raise error("this is not a solver's answer", Span(source, 0, 0), help)
     unsolvable = verdict in ("UNSAT", "unsat") and not assignments
-    return Reply(assignments, unsolvable, verdict == "OPTIMUM", cost)
+    return Reply(assignments, unsolvable, verdict == "OPTIMUM", cost, _is_cut(text))
+
+
+def _is_cut(text: str) -> bool:
+    """It ends by announcing one more solution. clasp announces only once, after its values."""
+    announced = [found for found in _VERDICT.finditer(text) if found[1] == "SAT"]
+    return len(announced) > 1 and not _VALUES.search(text, announced[-1].end())
 
 
 def _last_verdict(text: str) -> str | None:

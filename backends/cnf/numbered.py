@@ -85,7 +85,7 @@ class Numbered(Encoding):
         solutions = [ints(facts) for facts in sorted(costs, key=costs.__getitem__, reverse=True)]
         # A MaxSAT solver also reports an optimum, of 0, for a file that leaves the objective out.
         optimal = reply.optimal and reply.cost in (None, min(costs.values(), default=None))
-        return Answer(solutions, reply.unsolvable, misfit, optimal)
+        return Answer(solutions, reply.unsolvable, misfit, optimal, reply.is_cut)
 
     def _reported_cost(self, true: Bools) -> int:
         if not (cost := self.model.cost):

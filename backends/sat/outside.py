@@ -68,6 +68,8 @@ class _OutsideRun:
             except OSError as fault:
                 message = f"cannot run the solver `{self.words[0]}`: {fault.strerror}"
                 help = "give its name or path, in quotes if that has a space"
+                if Path(self.words[0]).is_file():
+                    help = "a script must be executable, start with `#!` and have Unix line ends"
                 raise error(message, None, help) from None
 
     def advance(self, seconds: float) -> Ragged:

@@ -11,7 +11,7 @@ from puzzlec.compiler.space.picture_text import PictureError
 
 _OPEN_UNLESS_VALUES = ("_", "?", "0", "-", "·")
 _BOX_DRAWING = "\u2500-\u257f"
-_WORD = re.compile(rf"[^\s|!,;\[\]{_BOX_DRAWING}]+")
+_WORD = re.compile(rf"[^\s|!,;\[\]{{}}{_BOX_DRAWING}]+")
 _PLAIN_WORD = re.compile(r"[^\s|,]+")
 _RULER = re.compile(rf"[-+|=\s{_BOX_DRAWING}]*")
 _RULER_WITH_CORNERS = re.compile(r"(?=.*(?:---|===|:-))[-+|=\s*.':!]*")

@@ -26,6 +26,9 @@ def sheet_as_text(rows: Sequence[Row]) -> list[Row]:
     if ("0", "0") in fields and len(set(fields)) == len(fields):
         help = "write cells as `[(0, 0), (0, 1)]`, or mark the sheet with `x` and empty fields"
         raise PictureError("this sheet could be a list of cells or a 0/1 picture", None, help)
+    if len(fields) > 1 and fields[0] in (("", "0"), ("", "0", "1")) and fields[1][:1] == ("0",):
+        help = "a shape's sheet has no headings; save it without them"
+        raise PictureError("this could be the sheet's row and column numbers", rows[0].line, help)
     gap = next((field for own in fields for field in own if field in _EVERY_GAP), ".")
     return [replace(row, text="".join(field or gap for field in row.fields)) for row in rows]
 

@@ -19,7 +19,7 @@ _WRITTEN_CHARACTER = {
 }
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*+"?|(?<![\w'])'(?:[^'\\]|\\.)*+'?""")
 _BRACKET_OR_DASH = re.compile(
-    _STRING.pattern + r"|#.*|(?P<opens>[(\[])|(?P<closes>[)\]])|(?m:^)[ \t]*(?P<dash>-)\s"
+    _STRING.pattern + r"|#.*|(?P<opens>[(\[])|(?P<closes>[)\]])|(?m:^)[ \t]*(?P<dash>-)"
 )
 
 

@@ -48,7 +48,7 @@ def decode(
     with listing.writing():
         listing.open(puzzle.definition)
         _show(decoded, listing)
-    finish(None, DONE if decoded.solutions else FAILED)
+    finish(None, DONE if decoded.solutions and not decoded.is_cut else FAILED)
 
 
 def _format_of(answer: str) -> str:
@@ -73,6 +73,9 @@ def _show(decoded: Decoded, listing: Listing) -> None:
     elif not solutions:
         report = {"status": "incomplete"}
         lines.append("The solver stopped without an answer.")
+    elif decoded.is_cut:
+        report = {"status": "incomplete"}
+        lines.append("Incomplete: the solver's listing breaks off.")
     elif scores := [s.objective for s in solutions if s.objective is not None]:
         best = scores[-1] if decoded.claims_optimal else None
         report |= {"objectives": scores, "optimum": best, "checked": False}

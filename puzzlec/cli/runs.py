@@ -95,7 +95,10 @@ class Runs:
     ) -> api.Puzzle:
         """Shows its warnings too, except a refutation that the caller will tell."""
         if self.swept and values is None:
-            raise error(f"this takes one value for `{next(iter(self.swept))}`, not a sweep")
+            help = "`solve` and `count` sweep only without -o, --checkpoint and --proof"
+            raise error(
+                f"this takes one value for `{next(iter(self.swept))}`, not a sweep", None, help
+            )
         puzzle = self._built(values or {})
         found = review_in_passing(puzzle.problem, self.stage)
         if will_tell_refutation and (refuted := refutation_warning(puzzle.problem)):
