@@ -1,4 +1,4 @@
-"""Finds structure in a model's rows: what excludes what, and what is connected."""
+"""An index of a model's at-most-one rows, which say what excludes what."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from puzzlec.basics.ragged import Bools, Ints, Ragged
 from puzzlec.compiler.flat.model import Counts
 
 HOMELESS = -1
+_SAMPLE_SIZE = 4
 
 
 class AtMostOnes:
@@ -43,28 +44,26 @@ class AtMostOnes:
 
     def nearly_holding(self, rows: Ints, missing: int) -> Ints:
         """For each row, a longer or earlier one that lacks at most so many of its literals."""
-        literals, lengths = self.counts.literals, self.counts.literals.lengths
-        size, found = len(self.counts), np.full(len(rows), HOMELESS)
-        # Of any few literals, such a row holds all but `missing`: that leaves few pairs to try.
-        samples = np.minimum(lengths[rows], 4 + missing)
-        picks = Ragged.of_table(np.tile(np.arange(4 + missing), (len(rows), 1)))
-        picks = picks.where(picks.values < samples[picks.owners])
-        owners = picks.owners
-        steps = picks.values * (lengths[rows] - 1)[owners] // np.maximum(samples - 1, 1)[owners]
-        holders = self.holding.take(literals.values[literals.starts[rows][owners] + steps])
-        pairs, hits = np.unique(owners[holders.owners] * size + holders.values, return_counts=True)
-        places, others = np.divmod(pairs, size)
-        own = rows[places]
-        precedes = (lengths[others] > lengths[own]) | (lengths[others] == lengths[own]) & (
-            others < own
-        )
-        likely = precedes & (hits >= samples[places] - missing)
-        places, others = places[likely], others[likely]
-        tried = literals.take(rows[places])
+        places, others = self._likely_holders(rows, missing)
+        tried = self.counts.literals.take(rows[places])
         lacking = tried.sums(~self.contains(others[tried.owners], tried.values))
-        for allowed in range(missing, -1, -1):
+        found = np.full(len(rows), HOMELESS)
+        for allowed in range(missing, -1, -1):  # so that the fullest holder is written last
             found[places[lacking == allowed]] = others[lacking == allowed]
         return found
+
+    def _likely_holders(self, rows: Ints, missing: int) -> tuple[Ints, Ints]:
+        """Pairs of a place in `rows` and another row, which nearly holds a sample of that one."""
+        literals, size = self.counts.literals, len(self.counts)
+        samples = _spaced_samples(literals, rows, _SAMPLE_SIZE + missing)
+        holders = self.holding.take(samples.values)
+        pairs = samples.owners[holders.owners] * size + holders.values
+        pairs, hits = np.unique(pairs, return_counts=True)
+        places, others = np.divmod(pairs, size)
+        surplus = literals.lengths[others] - literals.lengths[rows[places]]
+        precedes = (surplus > 0) | ((surplus == 0) & (others < rows[places]))
+        likely = precedes & (hits >= samples.lengths[places] - missing)
+        return places[likely], others[likely]
 
     def contains(self, rows: Ints, literals: Ints) -> Bools:
         """Whether each row holds the literal beside it."""
@@ -77,17 +76,12 @@ class AtMostOnes:
         return self.rows[self._members.owners] * self.literal_count + self._members.values
 
 
-def connect(size: int, firsts: Ints, seconds: Ints) -> Ints:
-    """For each of so many nodes, the least node that the given links lead to."""
-    least = np.arange(size)
-    while (apart := least[firsts] != least[seconds]).any():
-        firsts, seconds = least[firsts[apart]], least[seconds[apart]]
-        np.minimum.at(least, np.maximum(firsts, seconds), np.minimum(firsts, seconds))
-        while not np.array_equal(further := least[least], least):
-            least = further
-    return least
-
-
-def connect_rows(size: int, rows: Ragged) -> Ints:
-    """The same, where each row links all of its values."""
-    return connect(size, rows.values[rows.starts[rows.owners]], rows.values)
+def _spaced_samples(table: Ragged, rows: Ints, most: int) -> Ragged:
+    """At most so many values of each of the rows, evenly spaced from its first to its last."""
+    lengths = table.lengths[rows]
+    sizes = np.minimum(lengths, most)
+    ranks = Ragged.of_table(np.tile(np.arange(most), (len(rows), 1)))
+    ranks = ranks.where(ranks.values < sizes[ranks.owners])
+    owners = ranks.owners
+    places = ranks.values * (lengths - 1)[owners] // np.maximum(sizes - 1, 1)[owners]
+    return ranks.holding(table.values[table.starts[rows][owners] + places])

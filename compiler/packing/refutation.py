@@ -11,7 +11,7 @@ import numpy as np
 
 from puzzlec.basics.ragged import Bools, Ints, Ragged
 from puzzlec.compiler.facts import Facts
-from puzzlec.compiler.flat.at_most_ones import connect_rows
+from puzzlec.compiler.flat.components import connect_rows
 from puzzlec.compiler.packing.stock import Stock, left_by_others, stock_of
 from puzzlec.compiler.space.placements import Placements
 from puzzlec.compiler.space.space import Space

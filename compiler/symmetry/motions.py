@@ -13,6 +13,7 @@ from puzzlec.compiler.space.grids import Turn
 from puzzlec.compiler.space.pieces import traded_names
 from puzzlec.compiler.space.placements import NO_IMAGE
 from puzzlec.compiler.space.space import Motion
+from puzzlec.compiler.symmetry.groups import Group
 from puzzlec.compiler.symmetry.invariance import Invariance
 
 
@@ -33,26 +34,6 @@ class Symmetry:
         return Symmetry("C1, order 1", identity, identity, identity[:0])
 
 
-class _Group:
-    def __init__(self, size: int) -> None:
-        self.members = [np.arange(size)]
-        self._seen = {self.members[0].tobytes()}
-        self._generators: list[Ints] = []
-
-    def __contains__(self, permutation: Ints) -> bool:
-        return permutation.tobytes() in self._seen
-
-    def add(self, generator: Ints) -> None:
-        if generator in self:
-            return
-        self._generators.append(generator)
-        for member in self.members:
-            for step in self._generators:
-                if (product := step[member]) not in self:
-                    self.members.append(product)
-                    self._seen.add(product.tobytes())
-
-
 def symmetry_of(facts: Facts) -> Symmetry:
     puzzle = facts.puzzle
     if puzzle.space is None:
@@ -70,17 +51,17 @@ def symmetry_of(facts: Facts) -> Symmetry:
         if motion.turn.reflects
     }
     composes = len(trades) <= 1
-    keeping, merging, lopsided = _Group(len(facts)), _Group(len(facts)), []
-    proved: dict[Turn, Ints] = {motions[0].turn: keeping.members[0]}
+    keeping, merging, lopsided = [], [], []
+    proved: dict[Turn, Ints] = {motions[0].turn: np.arange(len(facts))}
     for motion in motions[1:]:
         images = _product_of_two(proved, motion.turn) if composes else None
         if images is None and invariance.holds(motion):
             images = facts.images(motion)
         if images is not None:
             proved[motion.turn] = images
-            keeping.add(images)
+            keeping.append(images)
             if motion in ignored:
-                merging.add(images)
+                merging.append(images)
         elif motion in ignored and _can_give_a_solution(facts, motion):
             lopsided.append(facts.images(motion))
     applied = (
@@ -88,7 +69,8 @@ def symmetry_of(facts: Facts) -> Symmetry:
     )
     name = _group_name([motion.turn for motion in applied])
     others = np.array(lopsided, np.int64).reshape(len(lopsided), len(facts))
-    return Symmetry(name, np.array(keeping.members), np.array(merging.members), others, composes)
+    kept, merged = (Group.generated_by(each, len(facts)).table for each in (keeping, merging))
+    return Symmetry(name, kept, merged, others, composes)
 
 
 def _moves_a_fact(facts: Facts, motion: Motion) -> bool:

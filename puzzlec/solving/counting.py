@@ -10,7 +10,8 @@ import numpy as np
 
 from puzzlec.backends.protocol import Goal, Run
 from puzzlec.basics.ragged import Ints, Ragged, among, distinct
-from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes, connect_rows
+from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes
+from puzzlec.compiler.flat.components import connect_rows
 from puzzlec.compiler.flat.model import NO_ORIGIN, Counts, FlatModel
 from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
 from puzzlec.solving.driver import Driver

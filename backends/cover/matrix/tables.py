@@ -18,7 +18,7 @@ from functools import cached_property
 import numpy as np
 
 from puzzlec.backends.cover.matrix.matrix import Matrix
-from puzzlec.backends.cover.native.records import Problem
+from puzzlec.backends.cover.native.records import TableRecord
 from puzzlec.basics.ragged import Bools, Ints, Ragged, offsets
 
 
@@ -48,8 +48,8 @@ class Tables:
         return len(self.members)
 
     @cached_property
-    def problem(self) -> Problem:
-        problem = Problem(
+    def record(self) -> TableRecord:
+        record = TableRecord(
             option_count=self.option_count,
             primary_count=self.primary_count,
             first_count=self.first_count,
@@ -62,7 +62,7 @@ class Tables:
         shares = Ragged.grouped(self.counts.values, np.arange(len(self.weights)), self.option_count)
         closers = np.arange(self.demand_count)
         closers[self.primary_count :] += self.demand_count - self.primary_count
-        problem.point(
+        record.point(
             member_starts=self.members.starts,
             members=self.members.values,
             join_starts=joins.starts,
@@ -78,7 +78,7 @@ class Tables:
             low=self.low,
             high=self.high,
         )
-        return problem
+        return record
 
 
 def tabulate(matrix: Matrix) -> Tables:

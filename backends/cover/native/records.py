@@ -13,7 +13,7 @@ from puzzlec.basics.ragged import Ints
 ALIGNMENT = 8  # words, in the widest vector
 LIMB_BITS = 62  # of a word, in a number of any size
 
-# A frame is never larger than this, which bounds the memory that a sweep needs.
+# A frame is never larger than this, which bounds the memory that a dive needs.
 MOST_DEMANDS = 1024
 MOST_STRIDE = 256
 LEVEL_WORDS = 4096
@@ -77,7 +77,7 @@ def aligned(length: int) -> Ints:
 
 
 @record
-class Problem(Record):
+class TableRecord(Record):
     """`Tables`, as the kernels read it. Each `*_starts` array indexes the one after it."""
 
     option_count: int
@@ -103,7 +103,7 @@ class Problem(Record):
 
 
 @record
-class Position(Problem):
+class Position(TableRecord):
     """The sparse state of a search, which is changed in place and undone."""
 
     delays: Words  # per demand, how often its size less one is doubled when choosing one
@@ -155,7 +155,7 @@ class Job(Position):
     sampled_nodes: float
     sampled_histogram: Reals
 
-    credit: int  # the work that frames have saved the walk, less what they cost to build
+    credit: int  # the operations that frames have saved the walk, less what they cost to build
     used_sets: Words  # the sets that matter in the current frames
     used_set_count: int
     used_counts: Words
@@ -166,7 +166,7 @@ class Job(Position):
     frame_pool_size: int
     level_pool: Words
     levels: Words
-    height: int  # the level that the sweep is at
+    height: int  # the level that the dive is at
     branches_seen: Words  # per depth, a decaying number of branches searched
     nodes_seen: Words  # per depth, the nodes in those branches
 
@@ -184,11 +184,11 @@ class Frame(Record):
     sums_at: int
     stride: int
     batch: int  # the most nodes in a level
-    cost: int  # the work of one node
+    cost: int  # the operations of one node
     pool_end: int
-    options: Words  # the problem's number for each option
+    options: Words  # the tables' number for each option
     demands: Words  # and for each demand
-    rows: Words  # per set of the problem, the bits of a state that barring it clears
+    rows: Words  # per set of the tables, the bits of a state that barring it clears
     columns: Words  # the demands' members again, as [block][word][lane]
     shifts: Words  # per demand, how far its size is shifted in its key
     bases: Words  # and what is then added

@@ -28,11 +28,11 @@ _MOST_PARTS_A_TASK = 64
 _on_this_thread = threading.local()
 
 
-def _search_parts(problem: bytes, parts: bytes) -> Result:
+def _search_parts(search: bytes, parts: bytes) -> Result:
     """Both come pickled, as Dask is slow to search plain data for tasks."""
-    if getattr(_on_this_thread, "problem", None) != problem:
-        _on_this_thread.runner = Runner.of(*pickle.loads(zlib.decompress(problem)))
-        _on_this_thread.problem = problem
+    if getattr(_on_this_thread, "search", None) != search:
+        _on_this_thread.runner = Runner.of(*pickle.loads(zlib.decompress(search)))
+        _on_this_thread.search = search
     runner: Runner = _on_this_thread.runner
     return runner.run(pickle.loads(parts), _TASK_WORK)
 
@@ -66,8 +66,8 @@ class ClusterSearch(Search):
             prepared.matrix, prepared.symmetries, 1, listing, snapshot, prepared.orders
         )
         self._client, self._announce = client, announce
-        problem = (prepared.matrix, prepared.symmetries, listing)
-        self._problem = zlib.compress(pickle.dumps(problem), 1)
+        search = (prepared.matrix, prepared.symmetries, listing)
+        self._search = zlib.compress(pickle.dumps(search), 1)
         self._under_way: dict[Any, list[Part]] = {}
         self._had_workers = True
 
@@ -104,9 +104,7 @@ class ClusterSearch(Search):
             self._state = Snapshot(self._state.tally, [*taken, *waiting])
         for first in range(min(capacity - len(self._under_way), len(waiting))):
             parts = waiting[first::capacity][:_MOST_PARTS_A_TASK]
-            task = self._client.submit(
-                _search_parts, self._problem, pickle.dumps(parts), pure=False
-            )
+            task = self._client.submit(_search_parts, self._search, pickle.dumps(parts), pure=False)
             self._under_way[task] = parts
 
     def _collect(self) -> Ragged:

@@ -12,12 +12,12 @@ import numpy as np
 
 from puzzlec.backends.cover.matrix.matrix import Matrix
 from puzzlec.backends.cover.matrix.tables import tabulate
-from puzzlec.backends.cover.search.orbits import Group
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.planner import LARGEST_ESTIMATE, Planner
 from puzzlec.backends.cover.search.runner import Runner
 from puzzlec.backends.cover.work import CALL, OPERATION, operations_in, set_up_work
 from puzzlec.basics.ragged import Ints
+from puzzlec.compiler.symmetry.groups import Group
 
 PLANNING, PROBING = 0.45, 0.75  # the shares of the work by which these stages end
 SHORTEST_TRIAL = 0.002  # of work, over which a node rate means something

@@ -7,50 +7,13 @@ are permuted by the stabiliser of r, and the ones that avoid O still by the whol
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from puzzlec.backends.cover.search.parts import Orbits, Part
 from puzzlec.basics.ragged import Bools, Ints, Ragged, ints, stable_order
-
-
-@dataclass(frozen=True, eq=False)
-class Group:
-    """Some rows of a table of permutations of the options, in which -1 marks a helper option."""
-
-    table: Ints
-    rows: Ints
-
-    @staticmethod
-    def of(table: Ints) -> Group:
-        return Group(table, np.arange(len(table)))
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    @cached_property
-    def movable(self) -> Bools:
-        return np.asarray(self.table[0] >= 0)
-
-    @cached_property
-    def leaders(self) -> Ints:
-        """The first option of each option's orbit. A helper option is alone in its own."""
-        least = self.table[self.rows[0]].copy()
-        for row in self.rows[1:]:
-            np.minimum(least, self.table[row], out=least)
-        return np.where(self.movable, least, np.arange(len(least)))
-
-    def images(self, option: int) -> Ints:
-        return np.asarray(self.table[self.rows, option])
-
-    def orbit(self, option: int) -> tuple[int, ...]:
-        """The option, then the others of its orbit."""
-        return (option, *sorted(set(self.images(option).tolist()) - {option}))
-
-    def stabiliser(self, option: int) -> Group:
-        return Group(self.table, self.rows[self.images(option) == option])
+from puzzlec.compiler.symmetry.groups import Group
 
 
 def unlike_items(items: Ragged, group: Group, most: int) -> list[Ints]:

@@ -14,13 +14,14 @@ from typing import TypeVar
 import numpy as np
 
 from puzzlec.backends.cover.native.records import BLOCKED, SPARED, UNTRIED
-from puzzlec.backends.cover.search.branching import sweep_delays
-from puzzlec.backends.cover.search.orbits import Group, branch, unlike_items
+from puzzlec.backends.cover.search.branching import ordered_rules
+from puzzlec.backends.cover.search.orbits import branch, unlike_items
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.weights import histogram_size
 from puzzlec.backends.cover.search.workspace import Workspace
 from puzzlec.backends.cover.work import OPERATION
 from puzzlec.basics.ragged import Ints
+from puzzlec.compiler.symmetry.groups import Group
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]  # yields often, so that the caller can keep its steps short
@@ -172,10 +173,10 @@ class Planner:
         return replace(part, cube=np.append(part.cube, ~np.flatnonzero(verdicts == BLOCKED)))
 
     def _ruled(self, whole: _Branch, effort: float) -> Steps[_Branch]:
-        """Takes up a sweep if it clearly beats always branching on the smallest demand."""
+        """Takes up an ordered rule if it clearly beats always branching on the smallest demand."""
         if effort < 4 * CALL_EFFORT:
             return whole
-        rules = sweep_delays(self._workspace.tables, self._orders)
+        rules = ordered_rules(self._workspace.tables, self._orders)
         parts = [whole.part, *(replace(whole.part, delays=delays) for delays in rules)]
         best = yield from self._best([[(part, whole.group)] for part in parts], 3 * effort)
         return best[0]
@@ -191,7 +192,7 @@ class Planner:
         ):
             return None
         live, demands = self._workspace.inspect(part.cube)
-        if len(part.delays):  # of like items, the one where the sweep starts
+        if len(part.delays):  # of like items, the one that the rule takes first
             demands = demands[np.argsort(part.delays[demands], kind="stable")]
         members = self._workspace.tables.members.take(demands)
         candidates = unlike_items(members.where(live[members.values]), group, MOST_CANDIDATES)
@@ -200,7 +201,7 @@ class Planner:
         yield
         if not candidates or saving < 2 * CALL_EFFORT * len(candidates[0]):
             return None
-        # One rival is worth bare probes. More only add noise unless each can be probed well.
+        # One alternative is worth bare probes. More only add noise unless each can be probed well.
         prices = CALL_EFFORT * np.cumsum([len(options) for options in candidates])
         affordable = max(int(np.sum(2.5 * prices < effort)), int(np.sum(prices[:2] < effort)), 1)
         ways = []

@@ -11,7 +11,7 @@ import numpy as np
 from puzzlec.backends.cover.matrix.matrix import Matrix
 from puzzlec.backends.cover.matrix.tables import tabulate
 from puzzlec.backends.cover.parallel.pipeline import Pipeline
-from puzzlec.backends.cover.search.branching import sweep_delays
+from puzzlec.backends.cover.search.branching import ordered_rules
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.workspace import Outcome, Tuning, Workspace
 from puzzlec.backends.cover.work import operations_in, set_up_work, step_work
@@ -123,7 +123,7 @@ class FirstCover:
 
     @cached_property
     def _rules(self) -> list[Ints]:
-        gentle, strict = sweep_delays(self._tables, self._orders)
+        gentle, strict = ordered_rules(self._tables, self._orders)
         return [ints(), gentle, ints(), strict]
 
     def _new_attempt(self) -> _Attempt:

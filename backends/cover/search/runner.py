@@ -8,11 +8,12 @@ from fractions import Fraction
 
 from puzzlec.backends.cover.matrix.matrix import Matrix
 from puzzlec.backends.cover.matrix.tables import Tables, tabulate
-from puzzlec.backends.cover.search.orbits import Group, unfold
+from puzzlec.backends.cover.search.orbits import unfold
 from puzzlec.backends.cover.search.parts import Part, PartQueue
 from puzzlec.backends.cover.search.workspace import Tuning, Workspace
 from puzzlec.backends.cover.work import CALL, LISTED_OPTION, LONGEST_STEP, operations_in
 from puzzlec.basics.ragged import Ints, Ragged
+from puzzlec.compiler.symmetry.groups import Group
 
 MOST_LISTED = 1 << 19  # options, in one batch of covers
 

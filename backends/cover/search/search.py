@@ -10,12 +10,12 @@ from typing import NamedTuple
 from puzzlec.backends.cover.matrix.matrix import Matrix
 from puzzlec.backends.cover.matrix.tables import tabulate
 from puzzlec.backends.cover.search.dispatcher import Dispatcher
-from puzzlec.backends.cover.search.orbits import Group
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.planner import MOST_EFFORT, Planner
 from puzzlec.backends.cover.search.runner import MOST_LISTED, Result, Runner
 from puzzlec.backends.cover.work import set_up_work, step_work
 from puzzlec.basics.ragged import Ints, Ragged
+from puzzlec.compiler.symmetry.groups import Group
 
 TINY_WORK = 1.5e-4  # a search that ends within this is not planned
 LISTING_EFFORT = 1 << 27  # the first covers should not wait long for a plan

@@ -9,7 +9,7 @@ import numpy as np
 
 from puzzlec.backends.cover.matrix.tables import Tables
 from puzzlec.backends.cover.native import loader, records
-from puzzlec.backends.cover.native.records import Job, Level, Problem, aligned
+from puzzlec.backends.cover.native.records import Job, Level, TableRecord, aligned
 from puzzlec.backends.cover.search.branching import MOST_DELAY
 from puzzlec.backends.cover.search.parts import Orbits, Part
 from puzzlec.backends.cover.search.weights import Weights
@@ -62,8 +62,8 @@ class Workspace:
         options, sets, counts = tables.option_count, tables.set_count, len(tables.counts)
         depths = tables.primary_count + 1
         heights = min(depths, records.MOST_DEMANDS) + records.MOST_NESTED
-        problem = tables.problem
-        self.job = job = Job(*(getattr(problem, name) for name, *_ in Problem._fields_))
+        record = tables.record
+        self.job = job = Job(*(getattr(record, name) for name, *_ in TableRecord._fields_))
         job.frame_limit = _frame_limit(tables)
         job.eagerness, job.exact_above = EAGERNESS, EXACT_ABOVE
         job.cover_room = BATCH_ENTRIES + depths

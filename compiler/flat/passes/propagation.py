@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from puzzlec.basics.ragged import Bools, Ints, Ragged, distinct
-from puzzlec.compiler.flat.at_most_ones import connect
+from puzzlec.compiler.flat.components import connect
 from puzzlec.compiler.flat.model import FALSE, TRUE, Counts, FlatModel
 from puzzlec.compiler.flat.passes.tidying import substituted
 

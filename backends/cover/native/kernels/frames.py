@@ -1,6 +1,6 @@
 """Builds frames: bitset tables over just the options and demands that are left at a node.
 
-Frames nest in one pool, each after the one it narrows. They all index rows by the problem's set
+Frames nest in one pool, each after the one it narrows. They all index rows by the tables' set
 numbers, but only the rows of `used_sets` are ever written or read.
 """
 

@@ -6,6 +6,7 @@ random batch of the branches at each depth (stochastic enumeration), which varie
 
 from __future__ import annotations
 
+from puzzlec.backends.cover.native.kernels.dive import start_dive
 from puzzlec.backends.cover.native.kernels.frames import frame_position
 from puzzlec.backends.cover.native.kernels.levels import OPTION_BITS, expand, level_at
 from puzzlec.backends.cover.native.kernels.position import (
@@ -24,12 +25,11 @@ from puzzlec.backends.cover.native.kernels.primitives import (
     popcount,
     random_below,
 )
-from puzzlec.backends.cover.native.kernels.sweep import start_sweep
 from puzzlec.backends.cover.native.records import Job, Level
 
 ROUGH_WEIGHT = 64
 ROUGH_WORDS = 8  # in a narrower frame, exact sizes cost little
-LONGEST_DESCENT = 1 << 28  # of work; a probe that is cut short counts only what it has seen
+LONGEST_DESCENT = 1 << 28  # operations; a probe that is cut short counts only what it has seen
 
 
 @kernel
@@ -61,7 +61,7 @@ def _thin(job: Job, level: Level) -> None:
 
 @kernel
 def _probe_frame(job: Job, weight: float) -> None:
-    start_sweep(job)
+    start_dive(job)
     height, level = 0, level_at(job, 0)
     level.weight = weight
     _thin(job, level)
@@ -97,7 +97,7 @@ def _probe_position(job: Job) -> None:
 
 @kernel
 def probe(job: Job) -> int:
-    """Probes below the job's steps until the work is spent. Returns the number of probes."""
+    """Probes below the job's steps up to its limit. Returns the number of probes."""
     if not replay(job):
         return 1
     job.operations, given, probes = 0, job.step_count, 0

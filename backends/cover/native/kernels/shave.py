@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from puzzlec.backends.cover.native.kernels.dive import dive, start_dive
 from puzzlec.backends.cover.native.kernels.frames import frame_position
 from puzzlec.backends.cover.native.kernels.levels import level_at
 from puzzlec.backends.cover.native.kernels.position import NONE_OPEN, replay, tightest
 from puzzlec.backends.cover.native.kernels.primitives import as_frame, flip_bit, kernel
-from puzzlec.backends.cover.native.kernels.sweep import start_sweep, sweep
 from puzzlec.backends.cover.native.records import BLOCKED, FINISHED, PAUSED, SPARED, UNTRIED, Job
 
 
@@ -19,7 +19,7 @@ def _trial(job: Job, local: int) -> int:
     root.keys[0] = job.set_count - 1  # the empty set: this branch has no siblings
     job.height, job.cover_count = 0, 0
     job.node_limit = job.nodes + job.trial_nodes
-    return BLOCKED if sweep(job) == FINISHED and job.cover_count == 0 else SPARED
+    return BLOCKED if dive(job) == FINISHED and job.cover_count == 0 else SPARED
 
 
 @kernel
@@ -27,7 +27,7 @@ def shave(job: Job) -> int:
     """Gives a verdict on each live, untried option. An option shares that of its orbit's leader."""
     if not replay(job) or not 0 <= tightest(job) < NONE_OPEN or not frame_position(job):
         return FINISHED
-    start_sweep(job)
+    start_dive(job)
     frame, live = as_frame(job.frame_pool), level_at(job, 0).states
     for local in range(frame.option_count):
         if job.verdicts[frame.options[local]] == BLOCKED:

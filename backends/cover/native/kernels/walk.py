@@ -1,4 +1,4 @@
-"""The search: a walk over the sparse position that hands each small enough node to a sweep.
+"""The search: a walk over the sparse position that hands each small enough node to a dive.
 
 The work left is always the current node, and for each step with rivals, the steps before it and
 then a ban on its option. A walk starts from steps of that form and leaves them when it pauses.
@@ -6,6 +6,13 @@ then a ban on its option. A walk starts from steps of that form and leaves them 
 
 from __future__ import annotations
 
+from puzzlec.backends.cover.native.kernels.dive import (
+    append_path,
+    dive,
+    must_pause,
+    record_cover,
+    start_dive,
+)
 from puzzlec.backends.cover.native.kernels.frames import frame_position
 from puzzlec.backends.cover.native.kernels.position import (
     NONE_OPEN,
@@ -18,13 +25,6 @@ from puzzlec.backends.cover.native.kernels.position import (
     undo_step,
 )
 from puzzlec.backends.cover.native.kernels.primitives import kernel
-from puzzlec.backends.cover.native.kernels.sweep import (
-    append_path,
-    must_pause,
-    record_cover,
-    start_sweep,
-    sweep,
-)
 from puzzlec.backends.cover.native.records import FINISHED, PAUSED, Job
 
 MOST_CREDIT = 1 << 22
@@ -56,8 +56,8 @@ def walk(job: Job) -> int:
             record_cover(job, chosen_marks(job), 0, 0)
         elif key >= 0 and job.credit > 0 and frame_position(job):
             job.credit -= job.operations - operations_before
-            start_sweep(job)
-            if sweep(job) == PAUSED:
+            start_dive(job)
+            if dive(job) == PAUSED:
                 append_path(job)
                 return PAUSED
             job.credit = min(job.credit + (job.nodes - nodes_before) * job.frame_limit, MOST_CREDIT)

@@ -1,7 +1,7 @@
 """Searches a frame depth first, a level of nodes at a time.
 
 Invariant: in depth-first order, everything before the cursor of the deepest level is finished, and
-no cover after it has been counted. So a sweep can pause at any time and be described by one path.
+no cover after it has been counted. So a dive can pause at any time and be described by one path.
 """
 
 from __future__ import annotations
@@ -31,11 +31,11 @@ from puzzlec.backends.cover.native.kernels.primitives import (
 from puzzlec.backends.cover.native.records import FINISHED, PAUSED, Frame, Job, Level, Words
 
 MEMORY = 1024  # branches, over which the average size of a subtree is taken
-LEAST_SAVING = 1000  # of work, per branch; below this, no node of a level is worth looking at
+LEAST_SAVING = 1000  # operations per branch; below this, no node of a level is worth looking at
 
 
 @kernel
-def start_sweep(job: Job) -> None:
+def start_dive(job: Job) -> None:
     """Makes the position, which has just been framed, the only node of level 0."""
     frame, level = as_frame(job.frame_pool), level_at(job, 0)
     lay_out(level, job.frame_pool, job.level_pool, 1)
@@ -156,7 +156,7 @@ def _learn(job: Job, level: Level) -> None:
 
 
 @kernel
-def sweep(job: Job) -> int:
+def dive(job: Job) -> int:
     """Searches on from level `job.height`. It takes at least one branch before it pauses."""
     height, nodes_before = job.height, job.nodes
     while True:
@@ -211,7 +211,7 @@ def _append_branch(job: Job, level: Level, branch: int) -> None:
 
 @kernel
 def append_path(job: Job) -> None:
-    """Extends the steps to where the sweep paused. The position is no longer valid after this."""
+    """Extends the steps to where the dive paused. The position is no longer valid after this."""
     level = level_at(job, job.height)
     bits, branch = level.agenda[level.cursor], level.agenda[level.cursor + 1]
     branch += lowest_bit(bits) if bits else NO_OPTION
