@@ -29,6 +29,19 @@ def negated(literals: Literals) -> Literals:
     return literals ^ 1
 
 
+def is_negated(literals: Ints) -> Bools:
+    return (literals & 1).astype(np.bool_)
+
+
+def variable_of(literals: Literals) -> Literals:
+    return literals >> 1
+
+
+def literal_of(variables: Literals) -> Literals:
+    """The literal that says a variable is true."""
+    return 2 * variables
+
+
 @dataclass(frozen=True, eq=False)
 class Counts:
     """Each row says: the weights of its true literals add up to between `low` and `high`.

@@ -29,7 +29,7 @@ def demand_orders(tables: Tables, orders: Sequence[Ints]) -> list[Ints]:
 def ordered_rules(tables: Tables, orders: Sequence[Ints]) -> list[Ints]:
     """A gentle and a strict preference for the early items of the most compact order.
 
-    Filling in order leaves one short edge between the filled and the empty, where mistakes show early.
+    That leaves one short edge between the filled and the empty, where mistakes show early.
     """
     known = [order for order in demand_orders(tables, orders) if len(order)]
     order = min(known or [np.arange(tables.primary_count)], key=lambda each: _span(tables, each))

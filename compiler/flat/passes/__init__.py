@@ -22,8 +22,9 @@ FOR_FILES: Sequence[Pass] = (*FOR_ENGINES, drop_blocked, drop_subsumed)
 
 
 def simplified(model: FlatModel, passes: Sequence[Pass] = FOR_ENGINES) -> FlatModel:
-    # Only `tidy` understands coloured items, which come from DLX files alone.
-    for step in (tidy,) if len(model.colourings) else passes:
+    if len(model.colourings):
+        return tidy(model)  # no other pass understands coloured items, which only DLX files have
+    for step in passes:
         model = step(model)
         if model.is_refuted:
             break

@@ -1,16 +1,17 @@
-"""Drops each literal that conflicts with every way of satisfying some row."""
+"""Drops each literal that conflicts with every way of satisfying some row.
+
+Sets of variables are held as the bits of Python integers.
+"""
 
 from __future__ import annotations
 
-from functools import reduce
-from operator import or_
-
 import numpy as np
 
+from puzzlec.basics.ragged import Ints, ints
 from puzzlec.compiler.flat.at_most_ones import AtMostOnes
-from puzzlec.compiler.flat.model import FALSE, FlatModel
+from puzzlec.compiler.flat.model import FlatModel, literal_of, variable_of
 from puzzlec.compiler.flat.passes.propagation import propagate
-from puzzlec.compiler.flat.passes.tidying import substituted
+from puzzlec.compiler.flat.passes.tidying import with_false
 
 _MOST_BITS = 1 << 28  # in all the bitsets; a larger model is left as it is
 _ROUNDS = 4
@@ -18,39 +19,57 @@ _ROUNDS = 4
 
 def drop_blocked(model: FlatModel) -> FlatModel:
     for _ in range(_ROUNDS):
-        if model.is_refuted or not (blocked := _blocked(model)):
+        if model.is_refuted:
             break
-        meanings = 2 * np.arange(model.variable_count + 1)
-        meanings[blocked] = FALSE
-        model = propagate(substituted(model, meanings))
+        blocked = _blocked_variables(model)
+        if not len(blocked):
+            break
+        model = propagate(with_false(model, blocked))
     return model
 
 
-def _blocked(model: FlatModel) -> list[int]:
+def _blocked_variables(model: FlatModel) -> Ints:
     counts, size = model.counts, model.variable_count + 1
-    conflicts = counts.exclusive & counts.positive
     if len(counts) * size > _MOST_BITS:
-        return []
-    packed = np.zeros((len(counts), size // 8 + 1), np.uint8)
-    variables = counts.literals.values >> 1
-    bits = (1 << (variables & 7)).astype(np.uint8)
-    np.add.at(packed, (counts.literals.owners, variables >> 3), bits)
-    members = [int.from_bytes(row.tobytes(), "little") for row in packed]
-    holding = AtMostOnes(counts, conflicts, model.literal_count).holding
+        return ints()
+    members = _variables_of_rows(model)
+    holding = AtMostOnes(counts, counts.exclusive & counts.positive, model.literal_count).holding
 
-    def rivals(bits: int) -> int:
-        """All that conflicts with the last of these variables."""
-        return reduce(or_, (members[row] for row in holding[2 * bits.bit_length() - 2].tolist()), 0)
+    def conflicts_of(variable: int) -> int:
+        """The variables that share an at-most-one row with it."""
+        found = 0
+        for row in holding[literal_of(variable)].tolist():
+            found |= members[row]
+        return found
 
     blocked = 0
     for row in np.flatnonzero(counts.positive & (counts.low > 0)).tolist():
-        suspects = rivals(members[row]) & ~members[row] & ~blocked
+        ways = members[row]
+        suspects = conflicts_of(_highest(ways)) & ~ways & ~blocked
         while suspects:
-            # A way to satisfy the row beside the last suspect usually clears many others too.
-            if alibis := members[row] & ~rivals(suspects):
-                suspects &= rivals(alibis & -alibis)
+            suspect = _highest(suspects)
+            alibis = ways & ~conflicts_of(suspect)
+            if alibis:
+                # A way to satisfy the row beside one suspect usually clears many others too.
+                suspects &= conflicts_of(_lowest(alibis))
             else:
-                last = 1 << suspects.bit_length() - 1
-                blocked, suspects = blocked | last, suspects ^ last
-    flags = np.frombuffer(blocked.to_bytes(packed.shape[1], "little"), np.uint8)
-    return [int(variable) for variable in np.flatnonzero(np.unpackbits(flags, bitorder="little"))]
+                blocked |= 1 << suspect
+                suspects &= ~blocked
+    flags = np.frombuffer(blocked.to_bytes(size // 8 + 1, "little"), np.uint8)
+    return np.flatnonzero(np.unpackbits(flags, bitorder="little"))
+
+
+def _variables_of_rows(model: FlatModel) -> list[int]:
+    rows = model.counts.literals
+    packed = np.zeros((len(rows), model.variable_count // 8 + 1), np.uint8)
+    byte, bit = np.divmod(variable_of(rows.values), 8)
+    np.add.at(packed, (rows.owners, byte), (1 << bit).astype(np.uint8))
+    return [int.from_bytes(row.tobytes(), "little") for row in packed]
+
+
+def _highest(bits: int) -> int:
+    return bits.bit_length() - 1
+
+
+def _lowest(bits: int) -> int:
+    return _highest(bits & -bits)

@@ -26,29 +26,33 @@ def fill_pigeonholes(model: FlatModel) -> FlatModel:
     optional = counts.exclusive & (counts.low == 0)
     if not len(tallies) or not optional.any():
         return model
-    groups = AtMostOnes(counts, optional, model.literal_count)
+    at_most_ones = AtMostOnes(counts, optional, model.literal_count)
     low, keep = counts.low.copy(), np.ones(len(counts), np.bool_)
     for tally in tallies.tolist():
-        literals = counts.literals[tally]
-        rows, shared = groups.overlaps(literals)
-        unused = rows[shared == counts.literals.lengths[rows]].tolist()
+        literals, pigeons = counts.literals[tally], counts.low[tally]
+        rows, shared = at_most_ones.overlaps(literals)
+        untried = rows[shared == counts.literals.lengths[rows]].tolist()  # wholly within the tally
         for _ in range(_PARTITIONS_TRIED):
-            holes, held = _disjoint(counts.literals, unused)
-            if len(holes) + len(literals) - held < counts.low[tally]:
+            holes, held = _disjoint_rows(counts.literals, untried)
+            outside = len(literals) - held
+            if len(holes) + outside < pigeons:
                 return model.refuted(int(counts.origins[tally]))
-            if len(holes) == counts.low[tally] and held == len(literals):
-                low[holes], keep[tally] = 1, False
-            unused = sorted(set(unused) - set(holes))
+            if len(holes) == pigeons and not outside:
+                low[holes] = 1
+                keep[tally] = False
+            untried = sorted(set(untried) - set(holes))
     return replace(model, counts=replace(counts, low=low).where(keep))
 
 
-def _disjoint(literals: Ragged, rows: list[int]) -> tuple[list[int], int]:
+def _disjoint_rows(literals: Ragged, rows: list[int]) -> tuple[list[int], int]:
+    """A greedy choice of rows that share no literal, and the number of literals in them."""
     chosen, taken = [], set[int]()
     for row in rows:
-        own = literals[row]
-        if int(own[0]) not in taken and taken.isdisjoint(members := own.tolist()):
+        members = literals[row]
+        # Most rows fail on their first literal, which is far cheaper to test.
+        if int(members[0]) not in taken and taken.isdisjoint(members.tolist()):
             chosen.append(row)
-            taken.update(members)
+            taken.update(members.tolist())
     return chosen, len(taken)
 
 
@@ -59,26 +63,34 @@ def merge_conflicts(model: FlatModel) -> FlatModel:
     if not 3 <= pairs.sum() <= _MOST_CONFLICTS:
         return model
     conflicts = counts.where(pairs)
-    edges = conflicts.literals.values.reshape(-1, 2).tolist()
-    rivals: dict[int, set[int]] = defaultdict(set)
-    for a, b in edges:
-        rivals[a].add(b)
-        rivals[b].add(a)
-    unmerged = {literal: set(others) for literal, others in rivals.items()}
-    cliques, firsts = [], []
-    for number, (a, b) in enumerate(edges):
-        if b in unmerged[a]:
-            clique, candidates = [a, b], rivals[a] & rivals[b]
-            # Only members that bring a new conflict, or the cliques would outgrow the pairs.
-            while useful := candidates & unmerged[a] & unmerged[b] or candidates & unmerged[a]:
-                clique.append(min(useful))
-                candidates &= rivals[clique[-1]]
-            for member in clique:
-                unmerged[member].difference_update(clique)
-            cliques.append(sorted(clique))
-            firsts.append(number)
-    merged = Counts.plain(Ragged.of(cliques), 0, 1, conflicts.origins[ints(firsts)])
+    cliques, seeds = _covering_cliques(conflicts.literals.lists())
+    merged = Counts.plain(Ragged.of(cliques), 0, 1, conflicts.origins[ints(seeds)])
     return replace(model, counts=Counts.joined([counts.where(~pairs), merged]))
+
+
+def _covering_cliques(edges: list[list[int]]) -> tuple[list[list[int]], list[int]]:
+    """Cliques that hold every edge, and the number of the edge that each grew from."""
+    neighbours: dict[int, set[int]] = defaultdict(set)
+    for a, b in edges:
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+    uncovered = {literal: set(others) for literal, others in neighbours.items()}
+    cliques, seeds = [], []
+    for number, (a, b) in enumerate(edges):
+        if b not in uncovered[a]:
+            continue
+        clique, candidates = [a, b], neighbours[a] & neighbours[b]
+        # Only members that bring a new conflict, or the cliques would outgrow the pairs.
+        while useful := candidates & uncovered[a]:
+            doubly_useful = useful & uncovered[b]
+            member = min(doubly_useful or useful)
+            clique.append(member)
+            candidates &= neighbours[member]
+        for member in clique:
+            uncovered[member].difference_update(clique)
+        cliques.append(sorted(clique))
+        seeds.append(number)
+    return cliques, seeds
 
 
 def drop_subsumed(model: FlatModel) -> FlatModel:
@@ -87,10 +99,11 @@ def drop_subsumed(model: FlatModel) -> FlatModel:
     rows: Ints = np.flatnonzero(counts.exclusive & (counts.low == 0))
     if not len(rows):
         return model
-    groups = AtMostOnes(counts, counts.exclusive, model.literal_count)
-    holders = groups.holding.lengths[counts.literals.take(rows).values]
+    at_most_ones = AtMostOnes(counts, counts.exclusive, model.literal_count)
+    holders = at_most_ones.holding.lengths[counts.literals.take(rows).values]
     if 4 * len(rows) * holders.mean() > _LONGEST_OVERLAP_SCAN:
         return model
+    is_subsumed = at_most_ones.nearly_holding(rows, missing=0) != HOMELESS
     keep = np.ones(len(counts), np.bool_)
-    keep[rows[groups.nearly_holding(rows, missing=0) != HOMELESS]] = False
+    keep[rows[is_subsumed]] = False
     return replace(model, counts=counts.where(keep))
