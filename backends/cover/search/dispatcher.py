@@ -13,7 +13,7 @@ from puzzlec.backends.cover.work import SHORTEST_STEP
 
 # The order of a listing shows, so its window cannot depend on the number of threads.
 LISTING_WINDOW = 32
-TASKS_A_THREAD = 4  # so that one slow task at the head of the window leaves no thread idle
+TASKS_A_THREAD = 6  # so that one slow task at the head of the window leaves no thread idle
 
 
 class Dispatcher:
@@ -64,8 +64,8 @@ class Dispatcher:
         return len(self._in_flight) + len(self._waiting)
 
     def _fill_window(self, work: float) -> None:
-        # A part can only be halved between tasks, so those are short while parts are scarce.
-        supply = min(self._part_count / self._window, 1)
+        # Only between tasks is a part halved or the window widened, so until then tasks are short.
+        supply = min(self._part_count, self._window) / self._widest
         work = max(work * supply, min(work, SHORTEST_STEP))
         while self._waiting and len(self._in_flight) < self._window:
             part = self._waiting.pop()
