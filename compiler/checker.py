@@ -2,35 +2,18 @@
 
 from __future__ import annotations
 
-import operator
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from puzzlec.basics.diagnostics import Diagnostic
-from puzzlec.compiler import terms as t
-from puzzlec.compiler.definition import Arrangement, Definition, Placed
-from puzzlec.compiler.space.grids import Cell, Turn, Vector, minus, plus
-from puzzlec.compiler.space.pieces import Orientation, traded_names
-from puzzlec.compiler.space.shapes import connected_parts
+from puzzlec.compiler.definition import Arrangement, Definition, Placed, Rule
+from puzzlec.compiler.space.grids import Cell, Vector, minus
+from puzzlec.compiler.space.pieces import Orientation
+from puzzlec.compiler.terms import Copy, Operand, Term, Undefined
 
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<=": operator.le,
-    "<": operator.lt,
-    "*": operator.mul,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "abs": abs,
-    "min": min,
-    "max": max,
-}
-
-
-class _Undefined(Exception):
-    pass
+T = TypeVar("T")
 
 
 class Checker:
@@ -38,226 +21,175 @@ class Checker:
 
     def __init__(self, puzzle: Definition) -> None:
         self.puzzle = puzzle
+        self.evaluations = 0  # roughly the terms, variables and pieces that it has looked at
         self.stock = {piece.name: piece for piece in puzzle.pieces}
-        self.pose = cache(self._pose)
-        self.fits = cache(self._fits)
-        self.touches = cache(self._touches)
-        self.rim = cache(self._rim)
-        self.points = cache(self._points)
-        self.pose_points = cache(self._pose_points)
-        self.extreme = cache(self._extreme)
+        self.studied = cache(lambda placed: Studied(self, placed))
+        self._remembered: dict[Hashable, Any] = {}
+        self._variable_names = [variable.name for variable in puzzle.variables]
         if puzzle.space:
             self.space, self.grid = puzzle.space, puzzle.space.grid
 
-    def fault(self, arrangement: Arrangement) -> Diagnostic | None:
-        """The first thing wrong, or None for a solution."""
-        if message := next(self._basic_faults(arrangement), None):
+    def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """`work(checker, *arguments)`, worked out once."""
+        key = work, arguments
+        if key not in self._remembered:
+            self._remembered[key] = work(self, *arguments)
+        result: T = self._remembered[key]
+        return result
+
+    def fault(
+        self, arrangement: Arrangement, rules: Iterable[Rule] | None = None
+    ) -> Diagnostic | None:
+        """The first thing wrong, or None for a solution. Hidden variables need values too."""
+        judge = Judge(self, arrangement)
+        if message := self._variable_fault(judge) or next(self._packing_faults(judge), None):
             return Diagnostic(message)
-        judge = _Judge(self, arrangement)
-        for rule in self.puzzle.rules:
+        for rule in self.puzzle.rules if rules is None else rules:
             if not judge.value(rule.condition):
                 where = f" where {rule.detail}" if rule.detail else ""
                 return Diagnostic(f"this rule is broken{where}", rule.span)
-        if self.puzzle.objective and self.score(arrangement) is None:
+        if self.puzzle.objective and self._score(judge) is None:
             return Diagnostic("the objective is undefined", self.puzzle.objective.span)
         return None
 
     def score(self, arrangement: Arrangement) -> int | None:
-        if self.puzzle.objective is None:
-            return None
+        return self._score(Judge(self, arrangement)) if self.puzzle.objective else None
+
+    def _score(self, judge: Judge) -> int | None:
+        assert self.puzzle.objective
         try:
-            return int(_Judge(self, arrangement).value(self.puzzle.objective.value))
-        except _Undefined:
+            return int(judge.value(self.puzzle.objective.value))
+        except Undefined:
             return None
 
-    def _basic_faults(self, arrangement: Arrangement) -> Iterator[str]:
-        puzzle = self.puzzle
-        for variable in puzzle.variables:
-            value = arrangement.variables.get(variable.name)
+    def _variable_fault(self, judge: Judge) -> str | None:
+        variables = self.puzzle.variables
+        values = list(map(judge.variables.get, self._variable_names))
+        self.evaluations += len(values)
+        for variable, value in zip(variables, values):
             if value is None or value not in variable.domain:
-                yield f"{variable.name} does not have one value from its domain"
-        for placed in arrangement.pieces:
-            if not self.fits(placed):
-                yield f"{placed.name} cannot lie on {list(placed.cells)}"
-        copies = Counter(placed.name for placed in arrangement.pieces)
-        for piece in puzzle.pieces:
-            used = copies[piece.name]
-            if used < piece.least or (piece.most is not None and used > piece.most):
-                yield f"{piece.name} is placed {used} times"
-        covered = [cell for placed in arrangement.pieces for cell in placed.cells]
-        if len(set(covered)) < len(covered):
-            yield f"two pieces cover {Counter(covered).most_common(1)[0][0]}"
-        if puzzle.pieces and not puzzle.partial and len(covered) < len(self.space.cells):
-            yield f"nothing covers {min(self.space.region.cells.difference(covered))}"
-        if puzzle.pieces and self.grid.is_edges and not puzzle.crossings:
-            owner = {cell: placed for placed in arrangement.pieces for cell in placed.cells}
-            for (r, c), placed in owner.items():
-                if r % 2 == 0 and owner.get((r, c + 2)) == placed:
-                    above, below = owner.get((r - 1, c + 1)), owner.get((r + 1, c + 1))
-                    if above and above == below != placed:
-                        yield f"{placed.name} crosses {above.name}"
+                return f"{variable.name} does not have one value from its domain"
+        judge.known.update(zip(variables, values))
+        return None
 
-    def _pose(self, placed: Placed) -> tuple[Orientation, Vector]:
-        """How a piece lies, and how far it is moved."""
-        sites = list(map(self.grid.site, placed.cells))
-        orientation = self.grid.normalised(sites)
+    def _packing_faults(self, judge: Judge) -> Iterator[str]:
+        puzzle, pieces = self.puzzle, judge.pieces
+        for piece in pieces:
+            if not piece.fits:
+                yield f"{piece.name} cannot lie on {list(piece.cells)}"
+        if not puzzle.pieces:
+            return
+        for declared in puzzle.pieces:
+            used = len(judge.copies_of.get(declared.name, ()))
+            if used < declared.least or (declared.most is not None and used > declared.most):
+                yield f"{declared.name} is placed {used} times"
+        if len(judge.owner) < sum([len(piece.cells) for piece in pieces]):
+            covered = Counter(cell for piece in pieces for cell in piece.cells)
+            yield f"two pieces cover {covered.most_common(1)[0][0]}"
+        if not puzzle.partial and len(judge.owner) < len(self.space.cells):
+            yield f"nothing covers {min(self.space.region.cells.difference(judge.owner))}"
+        if self.grid.is_edges and not puzzle.crossings:
+            yield from _crossings(judge.owner)
+
+
+def _crossings(owner: Mapping[Cell, Studied]) -> Iterator[str]:
+    for (row, column), piece in owner.items():
+        if row % 2 == 0 and owner.get((row, column + 2)) is piece:
+            above, below = owner.get((row - 1, column + 1)), owner.get((row + 1, column + 1))
+            if above and above is below and above is not piece:
+                yield f"{piece.name} crosses {above.name}"
+
+
+class Studied:
+    """A placed piece, with what its name and cells settle. A checker has one for each."""
+
+    def __init__(self, checker: Checker, placed: Placed) -> None:
+        self.checker = checker
+        self.name, self.cells = placed
+        self.cell_set = frozenset(self.cells)
+        self.as_owner = dict.fromkeys(self.cells, self)
+
+    @cached_property
+    def pose(self) -> tuple[Orientation, Vector]:
+        """How it lies, and how far it is moved."""
+        grid = self.checker.grid
+        sites = list(map(grid.site, self.cells))
+        orientation = grid.normalised(sites)
         return orientation, minus(min(sites), orientation[0])
 
-    def _fits(self, placed: Placed) -> bool:
+    @cached_property
+    def fits(self) -> bool:
+        checker = self.checker
         return (
-            placed.name in self.stock
-            and self.space.region.cells.issuperset(placed.cells)
-            and self.pose(placed)[0] in self.stock[placed.name].orientations
+            self.name in checker.stock
+            and checker.space.region.cells.issuperset(self.cells)
+            and self.pose[0] in checker.stock[self.name].orientations
         )
 
-    def _rim(self, placed: Placed, by_point: bool) -> frozenset[Cell]:
-        around = (self.grid.neighbours(cell, by_point) for cell in placed.cells)
-        return frozenset[Cell]().union(*around).difference(placed.cells)
+    @cached_property
+    def beside(self) -> frozenset[Cell]:
+        """The grid's cells that share a side with it."""
+        return self._rim(by_point=False)
 
-    def _extreme(self, edge: str) -> tuple[int, int]:
-        name, pick = t.EXTREMES[edge]
-        axis = self.grid.axes.index(name)
-        return axis, pick(cell[axis] for cell in self.space.cells)
+    @cached_property
+    def around(self) -> frozenset[Cell]:
+        """The grid's cells that share a point with it."""
+        return self._rim(by_point=True)
 
-    def _touches(self, placed: Placed, edge: str) -> bool:
-        if edge in t.EXTREMES:
-            axis, last = self.extreme(edge)
-            return any(cell[axis] == last for cell in placed.cells)
-        beyond = self.rim(placed, False) - self.space.region.cells
-        if edge == "hole":
-            return bool(beyond & self.space.holes)
-        return bool(beyond if edge == "boundary" else beyond - self.space.holes)
-
-    def _points(self, placed: Placed, corners: bool) -> list[Vector]:
-        """The grid points that a piece has, or only its convex corners."""
-        orientation, shift = self.pose(placed)
-        return [plus(point, shift) for point in self.pose_points(orientation, corners)]
-
-    def _pose_points(self, orientation: Orientation, corners: bool) -> list[Vector]:
-        around = defaultdict(list)
-        for cell in map(self.grid.cell, orientation):
-            for point in self.grid.points(cell):
-                around[point].append(cell)
-        return [
-            point
-            for point, cells in around.items()
-            if not corners
-            or min(map(len, connected_parts(cells, self.grid.neighbours))) <= self.grid.corner_cells
-        ]
+    def _rim(self, by_point: bool) -> frozenset[Cell]:
+        neighbours = (self.checker.grid.neighbours(cell, by_point) for cell in self.cells)
+        return frozenset[Cell]().union(*neighbours).difference(self.cells)
 
 
-class _Judge:
+class Judge:
     """The value of terms in one arrangement."""
 
     def __init__(self, checker: Checker, arrangement: Arrangement) -> None:
         self.checker = checker
-        self.pieces = arrangement.pieces
         self.variables = arrangement.variables
-        self.bound: dict[t.Copy, Placed] = {}
-        self.known: dict[t.Term, Any] = {}
-
-    @cached_property
-    def owner(self) -> dict[Cell, Placed]:
-        return {cell: placed for placed in self.pieces for cell in placed.cells}
+        self.pieces = list(map(checker.studied, arrangement.pieces))
+        self.copies_of: dict[str, list[Studied]] = {}
+        self.owner: dict[Cell, Studied] = {}
+        for piece in self.pieces:
+            self.copies_of.setdefault(piece.name, []).append(piece)
+            self.owner.update(piece.as_owner)
+        self.bound: dict[Copy, Studied] = {}
+        self.known: dict[Operand, Any] = {}  # under the present binding of copies
+        checker.evaluations += len(self.pieces)
 
     @cached_property
     def occupied(self) -> frozenset[Cell]:
         return frozenset(self.owner)
 
-    def value(self, term: t.Operand) -> Any:
-        if isinstance(term, t.Variable):
-            return self.variables[term.name]
-        if not isinstance(term, t.Term):
-            return term
-        if term not in self.known:
+    def value(self, term: Operand) -> Any:
+        """Raises Undefined for a number that has none."""
+        value = self.known.get(term)
+        if value is None:
+            if not isinstance(term, Term):
+                return term
+            self.checker.evaluations += 1
             try:
-                self.known[term] = self._meaning(term)
-            except _Undefined:
+                value = term.value(self)
+            except Undefined:
                 if term.kind != "bool":
                     raise
-                self.known[term] = False
-        return self.known[term]
+                value = False
+            self.known[term] = value
+        return value
 
-    def _meaning(self, term: t.Term) -> Any:
-        value = self.value
-        match term:
-            case t.Not(operand):
-                return not value(operand)
-            case t.Junction(is_and, operands):
-                return (all if is_and else any)(map(value, operands))
-            case t.Compare(name, left, right):
-                return _FUNCTIONS[name](value(left), value(right))
-            case t.Table(operands, rows):
-                return tuple(map(value, operands)) in rows
-            case t.AllDifferent(operands):
-                return len(set(map(value, operands))) == len(operands)
-            case t.Sum(addends, constant):
-                return constant + sum(factor * value(addend) for factor, addend in addends)
-            case t.Arithmetic(name, operands):
-                try:
-                    return _FUNCTIONS[name](*map(value, operands))
-                except ZeroDivisionError:
-                    raise _Undefined from None
-            case t.Select(index, cases):
-                if value(index) not in cases:
-                    raise _Undefined
-                return value(cases[value(index)])
-        return self._piece_meaning(term)
+    def values(self, terms: Sequence[Operand]) -> list[Any]:
+        values = list(map(self.known.get, terms))
+        return list(map(self.value, terms)) if None in values else values
 
-    def _piece_meaning(self, term: t.Term) -> Any:
-        match term:
-            case t.OverPieces():
-                return (all if term.kind == "bool" else sum)(self._each_value(term))
-            case t.Named(copy, names):
-                return self.bound[copy].name in names
-            case t.Size(copy):
-                return len(self.bound[copy].cells)
-            case t.Touches(copy, edge):
-                return self.checker.touches(self.bound[copy], edge)
-            case t.Overlaps(copy, relation, cells):
-                there = [cell in cells for cell in self.bound[copy].cells]
-                if relation == "crosses":
-                    return any(there) and not all(there)
-                return all(there) if relation == "inside" else any(there)
-            case t.Contact(copy, other, by_point):
-                rim = self.checker.rim(self.bound[copy], by_point)
-                if isinstance(other, t.Copy):
-                    return not rim.isdisjoint(self.bound[other].cells)
-                return any(self.owner[cell].name in other for cell in rim if cell in self.owner)
-            case t.SameCopy(copy, other):
-                return self.bound[copy] == self.bound[other]
-            case t.Filled(cell):
-                return cell in self.owner
-            case t.Covered(cells):
-                return len(self.occupied & cells)
-            case t.NoMeeting(count, corners):
-                points = (self.checker.points(placed, corners) for placed in self.pieces)
-                return all(n < count for n in Counter(p for own in points for p in own).values())
-            case t.Symmetric(turn):
-                return self._is_symmetric(turn)
-        raise NotImplementedError(term)
-
-    def _each_value(self, term: t.OverPieces) -> list[Any]:
-        outer, values = self.known, []
+    def for_each(self, copy: Copy, names: Iterable[str], body: Operand) -> list[Any]:
+        """The body's value with the copy standing for each placed piece of these names."""
+        values = []
+        known, bound = self.known, self.bound
         try:
-            for placed in self.pieces:
-                if placed.name in term.names:
-                    self.bound[term.copy], self.known = placed, {}
-                    values.append(self.value(term.body))
+            for name in names:
+                for piece in self.copies_of.get(name, ()):
+                    self.known, self.bound = {}, {**bound, copy: piece}
+                    values.append(self.value(body))
         finally:
-            self.known = outer
+            self.known, self.bound = known, bound
         return values
-
-    def _is_symmetric(self, turn: Turn) -> bool:
-        puzzle, space = self.checker.puzzle, self.checker.space
-        motion = next((motion for motion in space.motions if motion.turn == turn), None)
-        if motion is None:
-            return False
-        image = dict(zip(space.cells, (space.cells[number] for number in motion.images.tolist())))
-        names = traded_names(space.grid, puzzle.pieces, turn)
-        moved = {(names[name], tuple(sorted(image[c] for c in own))) for name, own in self.pieces}
-        return moved == set(self.pieces) and all(
-            target is not None
-            and self.value(target) == puzzle.moved_value(motion, variable, self.value(variable))
-            for variable, target in puzzle.moved_variables(motion).items()
-        )

@@ -12,7 +12,7 @@ from puzzlec.basics.source import Source, Span
 from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.space.pieces import Piece
 from puzzlec.compiler.space.space import Motion, Space
-from puzzlec.compiler.terms import Operand, Scalar, Variable
+from puzzlec.compiler.terms import Operand, Scalar, Term, Variable, terms_below
 from puzzlec.grammar import syntax
 
 
@@ -46,6 +46,22 @@ class Definition:
     warnings: tuple[Diagnostic, ...]
     spans: Mapping[str, Span]  # where each name is declared, and the region
     sources: tuple[Source, ...]  # every file of the user's that went into it
+
+    @cached_property
+    def shown_variables(self) -> tuple[Variable, ...]:
+        """Those that are part of a solution."""
+        return tuple(variable for variable in self.variables if not variable.is_hidden)
+
+    def first_use(self, variable: Variable) -> Span | None:
+        """The first rule that mentions a variable; failing that, the objective or declaration."""
+        uses = [(rule.condition, rule.span) for rule in self.rules]
+        if self.objective:
+            uses.append((self.objective.value, self.objective.span))
+        seen: set[Term] = set()
+        for root, span in uses:
+            if variable in terms_below([root], seen):
+                return span
+        return self.spans.get(variable.array)
 
     @cached_property
     def _cell_positions(self) -> dict[str, set[int]]:

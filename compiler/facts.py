@@ -1,9 +1,10 @@
-"""Numbers everything that can be true of a solution: placements first, then variables' values."""
+"""Numbers all that can be true of a solution: placements, shown values, then hidden values."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cache, cached_property
 from itertools import accumulate
 
@@ -13,6 +14,9 @@ from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints, ints
 from puzzlec.compiler.definition import Arrangement, Definition, Placed
+from puzzlec.compiler.flat.extension import holds
+from puzzlec.compiler.flat.model import negated
+from puzzlec.compiler.packing.surroundings import Surroundings
 from puzzlec.compiler.space.placements import NO_IMAGE, Placements
 from puzzlec.compiler.space.space import Motion
 from puzzlec.compiler.terms import Scalar, Variable
@@ -41,15 +45,26 @@ class Facts:
     def __init__(self, puzzle: Definition) -> None:
         self.puzzle = puzzle
         self.placement_count = len(self.placements) if puzzle.pieces else 0
-        sizes = (fact_count(variable.domain) for variable in puzzle.variables)
+        hidden = (variable for variable in puzzle.variables if variable.is_hidden)
+        self._variables = (*puzzle.shown_variables, *hidden)
+        sizes = (fact_count(variable.domain) for variable in self._variables)
         self._starts = list(accumulate(sizes, initial=self.placement_count))
+        self.shown_count = self._starts[len(puzzle.shown_variables)]
         limits.PLACEMENTS.check(len(self))
-        self.of_variable = dict(zip(puzzle.variables, map(range, self._starts, self._starts[1:])))
+        self.of_variable = dict(zip(self._variables, map(range, self._starts, self._starts[1:])))
         self.placed = cache(self._placed)
         self.images = cache(self._images)
+        if puzzle.pieces:
+            self.surroundings = Surroundings(self.placements)
 
     def __len__(self) -> int:
         return self._starts[-1]
+
+    def for_rules(self, definition: Definition) -> Facts:
+        """For a definition that differs only in its rules. The two share all their work."""
+        twin = copy(self)
+        twin.puzzle = definition
+        return twin
 
     @cached_property
     def placements(self) -> Placements:
@@ -67,9 +82,18 @@ class Facts:
             placements.pieces[number].name, tuple(map(placements.space.cells.__getitem__, row))
         )
 
-    def _variable(self, fact: int) -> tuple[Variable, int]:
+    def variable_of(self, fact: int) -> tuple[Variable, int]:
+        """With the fact's place among those of the variable."""
         number = bisect_right(self._starts, fact) - 1
-        return self.puzzle.variables[number], fact - self._starts[number]
+        return self._variables[number], fact - self._starts[number]
+
+    def literals_of_value(self, variable: Variable, value: Scalar) -> list[int]:
+        """The `holds` literals that together say that it has this value of its domain."""
+        own, place = self.of_variable[variable], variable.domain.index(value)
+        if not is_wide(variable):
+            return [holds(own[place])]
+        bits = enumerate(map(holds, own))
+        return [literal if place >> bit & 1 else negated(literal) for bit, literal in bits]
 
     @cached_property
     def labels(self) -> list[str]:
@@ -89,12 +113,12 @@ class Facts:
     def arrangement(self, true_facts: Iterable[int]) -> Arrangement:
         """A variable with no value, or with several, is left out for the checker to find."""
         pieces: list[Placed] = []
-        chosen: dict[Variable, list[int]] = {variable: [] for variable in self.puzzle.variables}
+        chosen: dict[Variable, list[int]] = {variable: [] for variable in self._variables}
         for fact in sorted(true_facts):
             if fact < self.placement_count:
                 pieces.append(self.placed(fact))
             else:
-                variable, place = self._variable(fact)
+                variable, place = self.variable_of(fact)
                 chosen[variable].append(place)
         values = {}
         for variable, own in chosen.items():
@@ -104,21 +128,33 @@ class Facts:
         return Arrangement(tuple(pieces), values)
 
     def _images(self, motion: Motion) -> Ints | None:
-        """Where a motion takes each fact, or NO_IMAGE. None if some variable has nowhere to go."""
+        """Where a motion takes each fact, or NO_IMAGE. None if a shown variable has no place."""
         images: list[int] = []
-        for variable, target in self.puzzle.moved_variables(motion).items():
-            if target is None:
+        targets = self.puzzle.moved_variables(motion)
+        for variable, own in self.of_variable.items():
+            target = targets[variable]
+            if target and (moved := self._value_images(motion, variable, target)) is not None:
+                images += moved
+            elif variable.is_hidden:
+                images += [NO_IMAGE] * len(own)
+            elif target is None:
                 return None
-            if target.domain == variable.domain and not self.puzzle.has_cell_values(variable):
-                images += self.of_variable[target]
-            elif is_wide(variable) or is_wide(target):
+            else:
                 raise error(
                     f"{variable.name} and {target.name} are images under a symmetry, so their "
                     f"domains must be equal or have at most {LARGEST_DIRECT_DOMAIN} values"
                 )
-            else:
-                facts = dict(zip(target.domain, self.of_variable[target]))
-                values = (self.puzzle.moved_value(motion, variable, v) for v in variable.domain)
-                images += [facts.get(value, NO_IMAGE) for value in values]
         placements = self.placements.images(motion) if self.puzzle.pieces else ints()
         return np.concatenate([placements, ints(images)])
+
+    def _value_images(
+        self, motion: Motion, variable: Variable, target: Variable
+    ) -> Sequence[int] | None:
+        """None if their facts do not correspond, as the bits of unequal domains do not."""
+        if target.domain == variable.domain and not self.puzzle.has_cell_values(variable):
+            return self.of_variable[target]
+        if is_wide(variable) or is_wide(target):
+            return None
+        facts = dict(zip(target.domain, self.of_variable[target]))
+        values = (self.puzzle.moved_value(motion, variable, value) for value in variable.domain)
+        return [facts.get(value, NO_IMAGE) for value in values]

@@ -3,129 +3,66 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING
 
-from puzzlec.compiler import terms as t
+from puzzlec.compiler.terms import Copy, Operand, Scalar, Term, Variable
 
-
-def conjuncts(condition: t.Operand) -> Iterator[t.Operand]:
-    """The parts of a rule that must each hold."""
-    if isinstance(condition, t.Junction) and condition.is_and:
-        yield from condition.operands
-    elif condition is not True:
-        yield condition
+if TYPE_CHECKING:
+    from puzzlec.basics.ragged import Ints
+    from puzzlec.compiler.facts import Facts
 
 
-def _bag(keys: Iterable[Hashable]) -> Hashable:
+def bag(keys: Iterable[Hashable]) -> Hashable:
+    """The keys in any order."""
     return frozenset(Counter(keys).items())
-
-
-def _chained(term: t.Arithmetic) -> Iterator[t.Operand]:
-    """The operands of an associative function, however they are bracketed."""
-    pending = list(term.operands)
-    for opened, operand in enumerate(pending):
-        same = isinstance(operand, t.Arithmetic) and operand.function == term.function
-        # Shared terms can stand for a chain of exponential length.
-        if same and isinstance(operand, t.Arithmetic) and opened < 200:
-            pending += operand.operands
-        else:
-            yield operand
 
 
 class TermKeys:
     """Keys ignore the order of commutative operands. Those of one numbering can be compared."""
 
+    # For keys that are taken after a motion: the facts, and where it takes each.
+    moved_facts: tuple[Facts, Ints] | None = None
+
     def __init__(self, numbering: dict[Hashable, int]) -> None:
-        self.numbering = numbering
-        self.bound: dict[t.Copy, tuple[int, frozenset[str]]] = {}  # depth and names
-        self.known: dict[t.Term, int] = {}
+        self._numbering = numbering
+        self._bound: dict[Copy, tuple[int, frozenset[str]]] = {}  # depth and names
+        self._depth = 0
+        self._known: dict[Term, int] = {}
 
-    def key(self, term: t.Operand) -> Hashable:
-        if not isinstance(term, t.Term):
-            return "constant", self._constant(term)
-        if term not in self.known:
-            self.known[term] = self.numbering.setdefault(self._form(term), len(self.numbering))
-        return self.known[term]
+    def key(self, term: Operand) -> Hashable:
+        if not isinstance(term, Term):
+            return "constant", self.constant(term)
+        if term not in self._known:
+            self._known[term] = self._numbering.setdefault(self._form(term), len(self._numbering))
+        return self._known[term]
 
-    # A subclass may rename the leaves.
+    def _form(self, term: Term) -> Hashable:
+        kind: type = type(term)
+        return kind, term.key(self)
 
-    def _constant(self, value: t.Scalar) -> t.Scalar:
+    def key_binding(self, copy: Copy, names: frozenset[str], body: Operand) -> Hashable:
+        """The body's key, where the copy stands for the pieces with these names."""
+        outer = self._known, self._bound, self._depth
+        self._known, self._bound = {}, {**self._bound, copy: (self._depth, names)}
+        self._depth += 1
+        key = self.key(body)
+        self._known, self._bound, self._depth = outer
+        return key
+
+    def copy(self, copy: Copy) -> Hashable:
+        return self._bound[copy][0]
+
+    # A subclass may move the leaves, so every term's key must pass its own through these.
+
+    def constant(self, value: Scalar) -> Scalar:
         return value
 
-    def _variable(self, variable: t.Variable) -> Hashable:
-        return "variable", variable.name
+    def variable(self, variable: Variable) -> Hashable:
+        return variable.name
 
-    def _cell(self, cell: t.Scalar) -> t.Scalar:
+    def cell(self, cell: Scalar) -> Scalar:
         return cell
 
-    def _names(self, names: frozenset[str]) -> frozenset[str]:
+    def names(self, names: frozenset[str]) -> frozenset[str]:
         return names
-
-    def _form(self, term: t.Term) -> Hashable:
-        key = self.key
-        match term:
-            case t.Variable():
-                return self._variable(term)
-            case t.Not(operand):
-                return "not", key(operand)
-            case t.Junction(is_and, operands):
-                return "junction", is_and, frozenset(map(key, operands))
-            case t.Compare("==" | "!=" as sign, left, right):
-                return sign, frozenset([key(left), key(right)])
-            case t.Compare(sign, left, right):
-                return sign, key(left), key(right)
-            case t.Table(operands, rows):
-                columns = list(map(key, operands))
-                return (
-                    "table",
-                    frozenset(_bag(zip(columns, map(key, row))) for row in rows),
-                    _bag(columns),
-                )
-            case t.AllDifferent(operands):
-                return "different", _bag(map(key, operands))
-            case t.Sum():
-                return self._sum(term, 1)
-            case t.Arithmetic("abs", (t.Sum() as inner,)):
-                return "abs", frozenset([self._sum(inner, 1), self._sum(inner, -1)])
-            case t.Arithmetic("*" | "min" | "max" as function):
-                return function, _bag(map(key, _chained(term)))
-            case t.Arithmetic(function, operands):
-                return function, tuple(map(key, operands))
-            case t.Select(index, cases, kind):
-                return "select", kind, key(index), _bag((key(k), key(v)) for k, v in cases.items())
-        return self._piece_form(term)
-
-    def _sum(self, term: t.Sum, sign: int) -> Hashable:
-        return "sum", sign * term.constant, _bag((sign * k, self.key(x)) for k, x in term.addends)
-
-    def _piece_form(self, term: t.Term) -> Hashable:
-        match term:
-            case t.OverPieces(copy, names, body, kind):
-                outer, self.known = self.known, {}
-                self.bound[copy] = (len(self.bound), names)
-                form = "over", kind, self._names(names), self.key(body)
-                del self.bound[copy]
-                self.known = outer
-                return form
-            case t.Contact(copy, other, by_point):
-                whom = self.bound[other][0] if isinstance(other, t.Copy) else self._names(other)
-                return "contact", self.bound[copy][0], whom, by_point
-            case t.SameCopy(copy, other):
-                return "same", frozenset([self.bound[copy][0], self.bound[other][0]])
-            case t.Filled(cell):
-                return "filled", self._cell(cell)
-            case t.Covered(cells):
-                return "covered", frozenset(map(self._cell, cells))
-            case t.NoMeeting(count, corners):
-                return "meeting", count, corners
-            case t.Named(copy, names):
-                return "named", self.bound[copy][0], self._names(names)
-            case t.Size(copy):
-                return "size", self.bound[copy][0]
-            case t.Touches(copy, edge):
-                return "touches", self.bound[copy][0], edge
-            case t.Overlaps(copy, relation, cells):
-                return relation, self.bound[copy][0], frozenset(map(self._cell, cells))
-            case t.Symmetric(turn):
-                return "symmetric", turn
-        raise NotImplementedError(term)

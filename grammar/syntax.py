@@ -222,6 +222,7 @@ class Variable(Statement):
     name: Name
     indices: tuple[Expression, ...]
     domain: Expression
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)

@@ -240,4 +240,4 @@ def test_highlighting_and_completion_know_every_word(run):
     patterns = json.loads(run("lsp", "--textmate").stdout)["patterns"]
     lists = (re.search(r"\(\?:([\w|-]+)\)", pattern.get("match", "")) for pattern in patterns)
     words = {word for found in lists if found for word in found[1].split("|")}
-    assert words == KEYWORDS | builtins.FUNCTIONS.keys() | builtins.VALUES.keys()
+    assert words == KEYWORDS | builtins.functions().keys() | builtins.VALUES.keys()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from puzzlec.backends.cnf.formula import formula_of, signed, with_short_clauses
 from puzzlec.backends.cnf.numbered import Numbered, objective_text
 from puzzlec.backends.cnf.text import literal_lines
 from puzzlec.backends.protocol import Backend, Encoding, Options
 from puzzlec.basics.ragged import Ragged, ints
-from puzzlec.compiler.flat.model import Counts, FlatModel
+from puzzlec.compiler.flat.model import NO_ORIGIN, TRUE, Counts, FlatModel
 from puzzlec.compiler.flat.passes import FOR_FILES
 from puzzlec.compiler.symmetry.breaking import with_lexicographic_leaders
 
@@ -28,6 +30,11 @@ class CnfFile(Numbered):
             model, clauses, size = model.refuted(), Ragged.of([[2], [3]]), 1
         elif size == 0:
             clauses, origins, size = Ragged.of([[2]]), ints([0]), 1
+        self._fixed = 1  # a variable that has one value, if no shown fact is open
+        if model.is_projected and not (model.shown_facts > TRUE).any():
+            self._fixed = size = size + 1
+            clauses = Ragged.joined([clauses, Ragged.of([[2 * size]])])
+            origins = np.append(origins, NO_ORIGIN)
         super().__init__(model, options, Counts.plain(clauses, 1, clauses.lengths, origins), size)
 
     def clause_lists(self) -> list[list[int]]:
@@ -35,8 +42,8 @@ class CnfFile(Numbered):
 
     def chunks(self) -> Iterator[bytes]:
         yield from self.comments()
-        # An empty list would mean every variable. With no fact left open, the first is fixed.
-        shown = self.shown if len(self.shown) else self.literals[2:3] >> 1
+        # An empty list would mean every variable.
+        shown = self.shown if len(self.shown) else self.literals[[2 * self._fixed]] >> 1
         # CryptoMiniSat refuses a second `c p show` line, and Sat4j any comment below the header.
         yield b"c t pmc\n"
         yield from literal_lines(

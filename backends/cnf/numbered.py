@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 
 from puzzlec.backends.cnf.answers import read_reply
 from puzzlec.backends.cnf.formula import signed
 from puzzlec.backends.protocol import Answer, Encoding, Options, comment_text, heading
-from puzzlec.basics.ragged import Bools, Ints, ints
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.ragged import Bools, Ints, among, ints
 from puzzlec.basics.source import Source
 from puzzlec.compiler.flat.model import TRUE, Counts, FlatModel
 
@@ -36,17 +38,19 @@ class Numbered(Encoding):
             rows = Counts(renamed, rows.weights, rows.low, rows.high, rows.origins)
         self.rows = rows
         self.facts = self.literals[model.facts]
-        self.shown: Ints = np.flatnonzero(np.bincount(self.facts >> 1)[1:]) + 1
+        self.shown = _variables_of(self.facts[: model.shown_count])
+        self._shown_and_hidden = _variables_of(self.facts)
 
     def comments(self, objective: str | None = None) -> Iterator[bytes]:
         lines = heading(self.model, self.options, has_costs=objective is not None)
         lines += [f"objective: {objective}"] if objective else []
         label, numbers = self.model.labels.fact, signed(self.facts).tolist()
-        lines += [
-            f"given: {comment_text(label(n))}" for n in np.flatnonzero(self.facts == TRUE).tolist()
-        ]
-        free = np.flatnonzero(self.facts > TRUE).tolist()
-        lines += [f"var {numbers[fact]}: {comment_text(label(fact))}" for fact in free]
+        given = np.flatnonzero(self.model.shown_facts == TRUE).tolist()
+        lines += [f"given: {comment_text(label(fact))}" for fact in given]
+        shown_count = self.model.shown_count
+        for fact in np.flatnonzero(self.facts > TRUE).tolist():
+            word = "var" if fact < shown_count else "hidden"
+            lines.append(f"{word} {numbers[fact]}: {comment_text(label(fact))}")
         prefix = f"{self.comment} puzzlec "
         yield (prefix + f"\n{prefix}".join(lines) + "\n").encode()
 
@@ -56,8 +60,8 @@ class Numbered(Encoding):
 
     def read(self, answer: Source) -> Answer:
         reply = read_reply(answer, self.variable_count)
-        # A solver that lists models repeats a solution for each setting of the helper variables.
-        costs: dict[tuple[int, ...], int] = {}
+        # A solver that lists models repeats a solution for each setting of the other variables.
+        cheapest: dict[bytes, tuple[int, Ints]] = {}  # its cost and facts, by its shown facts
         misfit = None
         for assignment in map(ints, reply.assignments):
             if (highest := int(np.abs(assignment).max(initial=0))) > self.variable_count:
@@ -70,8 +74,9 @@ class Numbered(Encoding):
             unset = ~(true[::2] | true[1::2])
             unmentioned = unset.copy()
             unmentioned[self.rows.literals.values >> 1] = False
-            if (missing := (unset & ~unmentioned)[self.shown]).any():
-                return Answer(misfit=f"it gives no value for variable {self.shown[missing][0]}")
+            needed = self._shown_and_hidden
+            if (missing := (unset & ~unmentioned)[needed]).any():
+                return Answer(misfit=f"it gives no value for variable {needed[missing][0]}")
             true[1::2] |= unmentioned
             rows, literals = self.rows, self.rows.literals.values
             least = rows.literals.sums(rows.weights * true[literals])
@@ -80,11 +85,14 @@ class Numbered(Encoding):
                 source = self.model.labels.source(int(rows.origins[broken][0]))
                 misfit = f"it breaks constraint {broken.argmax() + 1}, which is for: {source}"
             holds = true[self.facts] & (self.facts > TRUE) | (self.facts == TRUE)
-            costs[tuple(np.flatnonzero(holds).tolist())] = self._reported_cost(true)
+            key, cost = holds[: self.model.shown_count].tobytes(), self._reported_cost(true)
+            if key not in cheapest or cost <= cheapest[key][0]:
+                cheapest[key] = cost, np.flatnonzero(holds)
         # Most solvers improve as they go, but `rc2 -e all` starts with the best.
-        solutions = [ints(facts) for facts in sorted(costs, key=costs.__getitem__, reverse=True)]
+        ranked = sorted(cheapest.values(), key=itemgetter(0), reverse=True)
+        solutions = [facts for _, facts in ranked]
         # A MaxSAT solver also reports an optimum, of 0, for a file that leaves the objective out.
-        optimal = reply.optimal and reply.cost in (None, min(costs.values(), default=None))
+        optimal = reply.optimal and reply.cost in (None, ranked[-1][0] if ranked else None)
         return Answer(solutions, reply.unsolvable, misfit, optimal, reply.is_cut)
 
     def _reported_cost(self, true: Bools) -> int:
@@ -98,9 +106,11 @@ class Numbered(Encoding):
         origins, places = np.unique(self.rows.origins, return_inverse=True)
         first = np.full(self.variable_count + 1, len(origins))
         np.minimum.at(first, self.rows.literals.values >> 1, places[self.rows.literals.owners])
-        helpers = np.bincount(np.delete(first, [0, *self.shown]), minlength=len(origins))
+        helpers = np.bincount(
+            np.delete(first, [0, *self._shown_and_hidden]), minlength=len(origins)
+        )
         unit = "clauses" if self.comment == "c" else "constraints"
-        sizes = {"placements and values": {"variables": len(self.shown), unit: 0}}
+        sizes = {"placements and values": {"variables": len(self._shown_and_hidden), unit: 0}}
         for origin, own, rows in zip(
             origins.tolist(), helpers.tolist(), np.bincount(places).tolist()
         ):
@@ -108,6 +118,20 @@ class Numbered(Encoding):
             size["variables"] += own
             size[unit] += rows
         return sizes
+
+
+def _variables_of(literals: Ints) -> Ints:
+    return np.flatnonzero(np.bincount(literals >> 1)[1:]) + 1
+
+
+def refuse_hidden(model: FlatModel, format_name: str) -> None:
+    """For a format that promises one answer for each solution."""
+    if not model.is_projected:
+        return
+    is_loose = (model.facts > TRUE) & ~among(model.facts >> 1, model.shown_facts >> 1)
+    name, span = model.labels.variable(int(is_loose.argmax()))
+    message = f"{format_name} cannot hide `{name}`: a solution would appear once for each value"
+    raise error(message, span, "use `--to cnf`, which projects with `c p show`, or drop `hidden`")
 
 
 def objective_text(sign: int, offset: int) -> str:

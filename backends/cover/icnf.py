@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from puzzlec.backends.cnf.dimacs import CnfFile
+from puzzlec.backends.cnf.numbered import refuse_hidden
 from puzzlec.backends.cnf.text import literal_lines
 from puzzlec.backends.cover.matrix.covering import with_every_option
 from puzzlec.backends.cover.matrix.prepared import Prepared
@@ -24,6 +25,7 @@ class IcnfFile(CnfFile):
     """Each solution satisfies exactly one cube."""
 
     def __init__(self, model: FlatModel, options: Options) -> None:
+        refuse_hidden(model, "iCNF")
         model = with_lexicographic_leaders(model) if options.break_symmetry else model
         model = with_every_option(replace(model, symmetries=None))
         super().__init__(model, options)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from puzzlec.backends.cnf.numbered import objective_text
+from puzzlec.backends.cnf.numbered import objective_text, refuse_hidden
 from puzzlec.backends.cover.matrix.covering import covering
 from puzzlec.backends.dlx.layout import COLOURS, layout_of
 from puzzlec.backends.dlx.listings import read_listing
@@ -42,6 +42,7 @@ _DLX5 = _Program("DLX5", "costs", 100_000, 900_000, 10_000_000, 5_000)
 
 class DlxFile(Encoding):
     def __init__(self, model: FlatModel, options: Options) -> None:
+        refuse_hidden(model, "DLX")
         self.model = with_one_item_restricted(model) if options.break_symmetry else model
         self.options = options
         self.covering = covering(self.model)
@@ -121,7 +122,7 @@ class DlxFile(Encoding):
         if model.cost:
             lines.append(f"objective: {objective_text(model.cost.sign, self.covering.cost_offset)}")
             lines.append("every feasible solution is a cover")
-        given = np.flatnonzero(model.facts == TRUE).tolist()
+        given = np.flatnonzero(model.shown_facts == TRUE).tolist()
         lines += [f"given: {comment_text(model.labels.fact(fact))}" for fact in given]
         yield "".join([*(f"| puzzlec {line}\n" for line in lines), self._header, "\n"]).encode()
         rows = [" ".join(words) for words in self._option_words]

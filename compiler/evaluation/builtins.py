@@ -3,34 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from puzzlec.basics.ragged import Ints, Ragged
-from puzzlec.compiler import terms as t
-from puzzlec.compiler.evaluation import arithmetic, logic
+from puzzlec.compiler.constraints import registered
+from puzzlec.compiler.constraints.signatures import MANY, Function, of_cell, over_items
 from puzzlec.compiler.evaluation.clues import marks
 from puzzlec.compiler.evaluation.graph_files import GRAPH_FORM
 from puzzlec.compiler.evaluation.values import (
-    Array,
-    Choices,
     Fault,
-    Guarded,
-    Lookup,
     PieceName,
     PieceSet,
     PlacedCopies,
     Value,
-    as_items,
     as_list,
     as_number,
-    as_rule,
     as_scalar,
     as_text,
     expected,
-    is_collection,
 )
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.space.grids import CUBE, SQUARE, Cell
@@ -38,99 +30,6 @@ from puzzlec.compiler.space.pieces import polyforms
 from puzzlec.compiler.space.sets import SETS
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import pack
-
-MANY = 1 << 30
-
-
-@dataclass(frozen=True)
-class Function:
-    least: int  # arguments
-    most: int
-    run: Callable[..., Value]  # takes the World, then the arguments
-
-
-def _items(world: World, arguments: Sequence[Value]) -> Sequence[Value]:
-    """`all(a, b)` and `all([a, b])` mean the same."""
-    only = len(arguments) == 1 and (is_collection(arguments[0]) or type(arguments[0]) is tuple)
-    items = as_items(arguments[0]) if only else arguments
-    world.spend(len(items) // 2)
-    return items
-
-
-def _over_items(function: Callable[[Sequence[Value]], Value]) -> Function:
-    def run(world: World, *arguments: Value) -> Value:
-        if len(arguments) == 1 and _may_be_missing(arguments[0]):
-            return _of_chosen(partial(run, world), arguments[0])
-        return function(_items(world, arguments))
-
-    return Function(1, MANY, run)
-
-
-def _may_be_missing(value: Value) -> bool:
-    return isinstance(value, Choices) and logic.may_miss(value.index, value.cases)
-
-
-def _of_chosen(function: Callable[[Value], Value], lists: Choices) -> Value:
-    """A list whose index is out of range has no sum or length, not even 0."""
-    return logic.select(lists.index, {key: function(own) for key, own in lists.cases.items()})
-
-
-def _all_different(world: World, *arguments: Value) -> Value:
-    """Given several lists, it could mean that the lists differ or that their items do."""
-    if len(arguments) > 1:
-        is_unclear = any(map(is_collection, arguments))
-    else:
-        items = arguments[0] if isinstance(arguments[0], list | tuple) else []
-        arrays = [item for item in items if isinstance(item, Array)]
-        is_unclear = any(world.declared[array.name] is array for array in arrays)
-    if is_unclear:
-        help = "for all their items write `all_different(a + b)`; to compare them whole, `a != b`"
-        raise Fault("`all_different` of several arrays or lists has two meanings", help)
-    return _over_items(logic.all_different).run(world, *arguments)
-
-
-def _all(items: Sequence[Value]) -> t.Operand:
-    pairs = map(logic.unguarded, items)
-    return logic.conjunction([logic.for_every(guard, as_rule(rule)) for guard, rule in pairs])
-
-
-def _any(items: Sequence[Value]) -> t.Operand:
-    return logic.disjunction(
-        [
-            logic.negation(logic.for_every(guard, logic.negation(as_rule(rule))))
-            for guard, rule in map(logic.unguarded, items)
-        ]
-    )
-
-
-def _count(items: Sequence[Value]) -> t.Operand:
-    pairs = map(logic.unguarded, items)
-    return arithmetic.total(Guarded(guard, _counted(item)) for guard, item in pairs)
-
-
-def _counted(item: Value) -> t.Operand:
-    if isinstance(item, t.Copy):
-        return True
-    return item.number if isinstance(item, Lookup) else as_rule(item)
-
-
-def _extreme(function: arithmetic.Function, items: Sequence[Value]) -> t.Operand:
-    if not items:
-        raise Fault(f"`{function}` of nothing")
-    return arithmetic.applied(function, as_list(items))
-
-
-def _len(world: World, value: Value) -> Value:
-    if _may_be_missing(value):
-        return _of_chosen(partial(_len, world), value)
-    if isinstance(value, t.Copy):
-        return t.Size(value)
-    if isinstance(value, range):
-        return len(value)
-    items = world.shape(value).ordered if isinstance(value, PieceName) else as_items(value)
-    if not isinstance(items, list) or not any(type(item) is Guarded for item in items):
-        return len(items)
-    return arithmetic.total(Guarded(logic.unguarded(item)[0], 1) for item in items)
 
 
 def _zip(world: World, *collections: Value) -> list[Value]:
@@ -191,31 +90,8 @@ def _blocks(world: World, *sides: Value) -> list[Shape]:
     return _grouped(world, (places - places.min(axis=0)) // [min(size, MANY) for size in sizes])
 
 
-def _of_cell(function: Callable[[World, Cell], Value]) -> Function:
-    """The cell may be a variable."""
-
-    def run(world: World, *arguments: Value) -> Value:
-        cell: Value = arguments if len(arguments) > 1 else arguments[0]
-        if not logic.is_open_cell(cell):
-            return function(world, world.cell(cell))
-        values = logic.possible_values(cell)
-        return logic.select(cell, {value: function(world, world.cell(value)) for value in values})
-
-    return Function(1, 3, run)
-
-
 def _neighbours(by_point: bool, world: World, cell: Cell) -> Shape:
     return Shape(world.space.region.cells.intersection(world.grid.neighbours(cell, by_point)))
-
-
-def _filled(world: World, cell: Cell) -> t.Operand:
-    return t.Filled(cell) if cell in world.space.region.cells and world.pieces else False
-
-
-def _covered(world: World, shape: Value) -> t.Operand:
-    cells = world.shape(shape).cells & world.space.region.cells
-    world.spend(len(cells) // 20)
-    return t.Covered(cells) if cells and world.pieces else 0
 
 
 def _polyforms(world: World, size: Value) -> PieceSet:
@@ -254,39 +130,31 @@ def _figure(name: str, least: int, most: int) -> Function:
     return Function(least, most, lambda world, *sides: world.figure(name, *sides))
 
 
-FUNCTIONS = {
-    "abs": Function(1, 1, lambda world, value: arithmetic.applied("abs", [value])),
-    "all": _over_items(_all),
-    "all_different": Function(1, MANY, _all_different),
-    "any": _over_items(_any),
-    "around": _of_cell(partial(_neighbours, True)),
+_FUNCTIONS = {
+    "around": of_cell(partial(_neighbours, True)),
     "aztec": _figure("aztec", 1, 1),
     "blocks": Function(2, 3, _blocks),
     "box": _figure("box", 2, 3),
-    "count": _over_items(_count),
-    "covered": Function(1, 1, _covered),
     "edges": Function(1, 1, partial(_graph_part, 1)),
     "ensure": Function(2, 2, _ensure),
     "enumerate": Function(1, 1, _enumerate),
-    "filled": _of_cell(_filled),
     "hexagon": _figure("hexagon", 1, 1),
-    "len": Function(1, 1, _len),
     "marks": Function(1, 1, lambda world, text: marks(text)),
-    "max": _over_items(partial(_extreme, "max")),
-    "min": _over_items(partial(_extreme, "min")),
-    "neighbours": _of_cell(partial(_neighbours, False)),
-    "placed": Function(
-        1, MANY, lambda world, *names: t.OverPieces(t.Copy(), world.piece_names(names), 1, "number")
-    ),
+    "neighbours": of_cell(partial(_neighbours, False)),
     "polyforms": Function(1, 1, _polyforms),
     "shape": Function(1, 1, World.shape),
     "str": Function(1, 1, lambda world, value: as_text(value)),
-    "sum": _over_items(arithmetic.total),
     "triangle": _figure("triangle", 1, 1),
-    "unique": _over_items(lambda items: list({as_scalar(item): item for item in items}.values())),
+    "unique": over_items(lambda items: list({as_scalar(item): item for item in items}.values())),
     "vertices": Function(1, 1, partial(_graph_part, 0)),
     "zip": Function(1, MANY, _zip),
 }
+
+
+def functions() -> dict[str, Function]:
+    """Those of the constraints too."""
+    return _FUNCTIONS | registered("FUNCTIONS")
+
 
 VALUES: dict[str, Callable[[World], Value]] = {
     "true": lambda world: True,

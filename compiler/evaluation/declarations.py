@@ -40,6 +40,7 @@ class Declarations:
         self.world = evaluator.world
         self.spans = {name: d.name.span for name, d in evaluator.program.definitions.items()}
         self._values = 0
+        self._is_hidden: dict[str, bool] = {}  # for each array of variables
         self._generated: list[tuple[Sequence[PieceName], syntax.PieceSet, Scope]] = []
 
     def _declare(self, array: str, index: Sequence[t.Scalar], value: Value, span: Span) -> None:
@@ -146,13 +147,17 @@ class Declarations:
         self.world.spend(prod(map(len, axes)))
         self._values += prod(map(len, axes)) * fact_count(domain)
         limits.PLACEMENTS.check(self._values, node.span)
+        if axes and self._is_hidden.setdefault(array, node.is_hidden) != node.is_hidden:
+            help = f"it is first declared at {self.spans[array]}"
+            raise error(f"`{array}` must be hidden whole or not at all", node.name.span, help)
         if axes and array not in self.spans:  # an array over nothing still exists
             self.spans[array] = node.name.span
             self.world.declared[array] = Array(array, {})
         if kind == "text":
             self.world.string_values.setdefault(array, {}).update(dict.fromkeys(map(str, domain)))
         for index in product(*axes):
-            variable = t.Variable(array, index, element_name(array, index), domain, kind)
+            name = element_name(array, index)
+            variable = t.Variable(array, index, name, domain, kind, node.is_hidden)
             self._declare(array, index, variable, node.name.span)
             self.world.variables.append(variable)
 

@@ -10,8 +10,8 @@ from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestion
 from puzzlec.basics.faults import MOST_FAULTS, Faults
 from puzzlec.basics.source import Span
+from puzzlec.compiler.constraints.over_pieces import for_every
 from puzzlec.compiler.definition import Definition, Objective, Rule
-from puzzlec.compiler.evaluation import logic
 from puzzlec.compiler.evaluation.cell_indices import gather_cell_indices
 from puzzlec.compiler.evaluation.declarations import Declarations
 from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope, located
@@ -236,7 +236,7 @@ class _Elaboration:
         if here.library_call:
             detail = " ".join(node.span.text.split()) + f", with {detail}" * bool(detail)
         span = (here.library_call or node).span
-        self.rules.append(Rule(logic.for_every(here.guard, condition), span, detail))
+        self.rules.append(Rule(for_every(here.guard, condition), span, detail))
 
     def _params(self) -> dict[str, str]:
         """Also evaluates the constants that nothing used, for their errors."""

@@ -12,7 +12,15 @@ from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import PuzzleError, error, placed_at, suggestion
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.evaluation import arithmetic, builtins, logic, operators, piece_rules
+from puzzlec.compiler.constraints import registered
+from puzzlec.compiler.constraints.logic import conjunction, disjunction, junction, negation
+from puzzlec.compiler.constraints.meeting import no_meeting
+from puzzlec.compiler.constraints.over_pieces import for_every
+from puzzlec.compiler.constraints.select import coordinates, is_open_cell, select
+from puzzlec.compiler.constraints.signatures import MANY, Function, Reader
+from puzzlec.compiler.constraints.sum import weighted_sum
+from puzzlec.compiler.constraints.symmetric import symmetric
+from puzzlec.compiler.evaluation import builtins, operators, piece_rules
 from puzzlec.compiler.evaluation.cell_lists import absent_cells, possible_matrix
 from puzzlec.compiler.evaluation.data_files import load
 from puzzlec.compiler.evaluation.misspellings import check_strings
@@ -31,6 +39,7 @@ from puzzlec.compiler.evaluation.values import (
     as_rule,
     expected,
     is_cell,
+    unguarded,
 )
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.space.shapes import Shape
@@ -79,6 +88,8 @@ class Evaluator:
         self._constants: dict[object, Value] = {}
         self._under_way: set[int] = set()
         self._looping: set[t.Copy] = set()
+        self._functions = builtins.functions()
+        predicates = registered("PREDICATES")
         self._methods: dict[type, Callable[[Any, Scope], Value]] = {
             syntax.Number: lambda node, scope: node.value,
             syntax.Text: lambda node, scope: Written.at(node.span, node.value),
@@ -93,18 +104,16 @@ class Evaluator:
             ),
             syntax.Unary: self._unary,
             syntax.Operation: self._operation,
-            syntax.Logical: lambda node, scope: logic.junction(
+            syntax.Logical: lambda node, scope: junction(
                 node.operator == "and", (self.read(rule, scope, as_rule) for rule in node.operands)
             ),
             syntax.Comparison: self._comparison,
             syntax.Conditional: self._conditional,
             syntax.PieceRule: lambda node, scope: piece_rules.piece_rule(
-                world, node, self._reader(scope)
+                world, node, predicates, self._reader(scope)
             ),
-            syntax.NoMeeting: lambda node, scope: piece_rules.no_meeting(
-                world, node, self._reader(scope)
-            ),
-            syntax.Symmetric: lambda node, scope: piece_rules.symmetric(world, node),
+            syntax.NoMeeting: lambda node, scope: no_meeting(world, node, self._reader(scope)),
+            syntax.Symmetric: lambda node, scope: symmetric(world, node),
         }
 
     def value(self, node: syntax.Expression, scope: Scope) -> Value:
@@ -119,7 +128,7 @@ class Evaluator:
         except (Fault, PuzzleError) as fault:
             raise located(fault, node.span) from None
 
-    def _reader(self, scope: Scope) -> piece_rules.Reader:
+    def _reader(self, scope: Scope) -> Reader:
         return lambda node, narrow: self.read(node, scope, narrow)
 
     def _values(self, nodes: Sequence[syntax.Expression], scope: Scope) -> list[Value]:
@@ -143,7 +152,7 @@ class Evaluator:
             return value.value if type(value) is Lazy else value
         if definition := self.program.definition(node):
             return self.defined(definition)
-        is_builtin = name in builtins.VALUES or name in builtins.FUNCTIONS
+        is_builtin = name in builtins.VALUES or name in self._functions
         in_library = node.span.source in self.program.libraries
         if name in self.world.declared and not (is_builtin and in_library):
             return self.world.declared[name]
@@ -151,8 +160,8 @@ class Evaluator:
             raise PuzzleError
         if definition := self.program.exported(name):
             return self.defined(definition)
-        if name in builtins.FUNCTIONS:
-            return builtins.FUNCTIONS[name]
+        if name in self._functions:
+            return self._functions[name]
         if name in builtins.VALUES:
             if name not in self._constants or name == "pieces":
                 self._constants[name] = builtins.VALUES[name](self.world)
@@ -168,7 +177,7 @@ class Evaluator:
         if any(v.kind == "text" and name in v.domain for v in world.variables):
             return f'a string needs quotes: `"{name}"`'
         known = [*scope, *self.program.definitions, *world.declared, *builtins.VALUES]
-        known += [*builtins.FUNCTIONS, *(n for own in self.program.libraries.values() for n in own)]
+        known += [*self._functions, *(n for own in self.program.libraries.values() for n in own)]
         if fix := _INSTEAD.get(name) or suggestion(name, [*known, *STATEMENT_WORDS, "another"]):
             return fix
         if len(name) <= 2 and world.pieces:
@@ -192,8 +201,8 @@ class Evaluator:
 
     def _unary(self, node: syntax.Unary, scope: Scope) -> Value:
         if node.operator == "not":
-            return logic.negation(self.read(node.operand, scope, as_rule))
-        return arithmetic.weighted_sum([(-1, self.value(node.operand, scope))])
+            return negation(self.read(node.operand, scope, as_rule))
+        return weighted_sum([(-1, self.value(node.operand, scope))])
 
     def _operation(self, node: syntax.Operation, scope: Scope) -> Value:
         if node.operators[0] == "implies":
@@ -201,7 +210,7 @@ class Evaluator:
             if premise is False:
                 return True
             conclusion = self.read(node.operands[1], scope, as_rule)
-            return logic.disjunction([logic.negation(premise), conclusion])
+            return disjunction([negation(premise), conclusion])
         result = self.value(node.operands[0], scope)
         for sign, operand in zip(node.operators, node.operands[1:]):
             left, right = result, self.value(operand, scope)
@@ -226,14 +235,14 @@ class Evaluator:
             check_strings(self.world, sign, left, right, node.span)
         if len(values) == 2:
             return operators.compare(node.operators[0], *values)
-        return logic.conjunction(map(operators.compare, node.operators, values, values[1:]))
+        return conjunction(map(operators.compare, node.operators, values, values[1:]))
 
     def _conditional(self, node: syntax.Conditional, scope: Scope) -> Value:
         condition = self.read(node.condition, scope, as_rule)
         if not isinstance(condition, t.Term):
             return self.value(node.then if condition else node.otherwise, scope)
         then, otherwise = self._values([node.then, node.otherwise], scope)
-        return logic.select(condition, {True: then, False: otherwise})
+        return select(condition, {True: then, False: otherwise})
 
     def _generator(self, node: syntax.Generator, scope: Scope) -> list[Value]:
         items = []
@@ -251,7 +260,7 @@ class Evaluator:
         items = self.read(loop.values, scope, self._loop_items)
         if len(loops) > 1 and len(items) > _SHORT_LOOP:
             self._foresee(items, loops, scope)
-        for own, item in map(logic.unguarded, items):
+        for own, item in map(unguarded, items):
             inner = dict(scope)
             _bind(loop.target, item, inner)
             copies = {copy for copy, _ in own.binders}
@@ -261,12 +270,12 @@ class Evaluator:
             self._looping |= copies
             try:
                 conditions = (self.read(rule, inner, as_rule) for rule in loop.conditions)
-                condition = logic.conjunction(conditions) if loop.conditions else True
+                condition = conjunction(conditions) if loop.conditions else True
                 if condition is False:
                     continue
                 guard = outer
                 if own is not ALWAYS or condition is not True:
-                    condition = logic.conjunction([outer.condition, own.condition, condition])
+                    condition = conjunction([outer.condition, own.condition, condition])
                     guard = Guard(outer.binders + own.binders, condition)
                 if len(loops) == 1:
                     yield inner, guard
@@ -287,7 +296,7 @@ class Evaluator:
                 turns *= len(self.read(inner.values, scope, as_items))
             elif outer is loops[0] and _is_range(inner.values):  # such as `for j in 1..i`
                 own, turns = dict(scope), 0
-                for _, item in map(logic.unguarded, items):
+                for _, item in map(unguarded, items):
                     _bind(outer.target, item, own)
                     turns += len(self.value(inner.values, own))
             else:
@@ -313,10 +322,10 @@ class Evaluator:
                 lambda path: _load(path, node.span, self.program, self.world),
             )
         function = self.value(node.function, scope)
-        if not isinstance(function, syntax.Macro | builtins.Function):
+        if not isinstance(function, syntax.Macro | Function):
             # A variable may be called `count` or `max` without losing the function.
-            function = builtins.FUNCTIONS.get(name, function)
-        if isinstance(function, builtins.Function):
+            function = self._functions.get(name, function)
+        if isinstance(function, Function):
             check_arity(node, function.least, function.most)
             return function.run(self.world, *self._values(node.arguments, scope))
         if not isinstance(function, syntax.Macro):
@@ -355,16 +364,16 @@ class Evaluator:
             case syntax.Rule(condition=value):
                 return self.value(value, scope)
             case syntax.For(loops=loops, body=inner):
-                return logic.conjunction(
+                return conjunction(
                     [
-                        logic.for_every(guard, as_rule(self._result(inner, turn)))
+                        for_every(guard, as_rule(self._result(inner, turn)))
                         for turn, guard in self.turns(loops, scope, ALWAYS)
                     ]
                 )
             case syntax.Block():
                 scope, statements = self.opened(body, scope)
                 results = [self._result(statement, scope) for statement in statements]
-                return results[0] if len(results) == 1 else logic.conjunction(map(as_rule, results))
+                return results[0] if len(results) == 1 else conjunction(map(as_rule, results))
         raise Fault("this macro declares something, so it must stand alone on its line")
 
     def opened(self, block: syntax.Block, scope: Scope) -> tuple[Scope, list[syntax.Statement]]:
@@ -380,7 +389,7 @@ class Evaluator:
 
 def check_arity(call: syntax.Call, least: int, most: int) -> None:
     if not least <= len(call.arguments) <= most:
-        wanted = f"at least {least}" if most == builtins.MANY else f"{least} to {most}"
+        wanted = f"at least {least}" if most == MANY else f"{least} to {most}"
         wanted = f"{least if least == most else wanted} argument{'s' * (wanted[-2:] != ' 1')}"
         raise error(f"`{call.function.name}` takes {wanted}, not {len(call.arguments)}", call.span)
 
@@ -410,7 +419,7 @@ def _bind(target: syntax.Expression, value: Value, scope: dict[str, Value]) -> N
         return
     assert isinstance(target, syntax.Tuple)
     try:
-        parts = logic.coordinates(value) if logic.is_open_cell(value) else as_list(value)
+        parts = coordinates(value) if is_open_cell(value) else as_list(value)
     except Fault as fault:
         raise located(fault, target.span) from None
     if len(parts) != len(target.items):

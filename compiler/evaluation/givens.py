@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.comparison import Compare
+from puzzlec.compiler.constraints.logic import conjunction
 from puzzlec.compiler.evaluation.given_marks import GivenMarks
-from puzzlec.compiler.evaluation.logic import conjunction
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
 from puzzlec.compiler.evaluation.values import Array, Fault, Value, as_list, expected
 from puzzlec.compiler.space.picture_text import PictureError, Row, is_sheet, read_rows
@@ -24,7 +25,7 @@ def matches(target: Value, text: Value) -> t.Operand:
     with reading_picture(text):
         return conjunction(
             [
-                t.Compare("==", variable, marks.value(variable, mark, line))
+                Compare("==", variable, marks.value(variable, mark, line))
                 for variable, mark, line in _Fitting(array, marks).givens(text)
                 if not marks.is_open(mark)
             ]

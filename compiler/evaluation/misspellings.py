@@ -7,8 +7,16 @@ from collections.abc import Iterator
 from puzzlec.basics.diagnostics import error, suggestion, warning
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.evaluation.logic import unguarded
-from puzzlec.compiler.evaluation.values import Array, Choices, Value, Written, as_items, written
+from puzzlec.compiler.constraints.select import Select
+from puzzlec.compiler.evaluation.values import (
+    Array,
+    Choices,
+    Value,
+    Written,
+    as_items,
+    unguarded,
+    written,
+)
 from puzzlec.compiler.evaluation.world import World
 
 _MOST_LISTED = 12
@@ -80,8 +88,8 @@ def _leaves(term: t.Term) -> list[t.Operand]:
     found: list[t.Operand] = [term]
     seen = set(found)
     for operand in found:
-        if isinstance(operand, t.Select):
+        if isinstance(operand, Select):
             new = [case for case in operand.cases.values() if case not in seen]
             seen.update(new)
             found += new
-    return [operand for operand in found if not isinstance(operand, t.Select)]
+    return [operand for operand in found if not isinstance(operand, Select)]

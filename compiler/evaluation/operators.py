@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from math import prod
 
 from puzzlec.basics.diagnostics import suggestion
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.evaluation import arithmetic, logic
+from puzzlec.compiler.constraints.arithmetic import applied, power
+from puzzlec.compiler.constraints.comparison import ordering
+from puzzlec.compiler.constraints.equality import equality
+from puzzlec.compiler.constraints.logic import negation
+from puzzlec.compiler.constraints.select import coordinates, is_open_cell, select
+from puzzlec.compiler.constraints.sum import weighted_sum
+from puzzlec.compiler.constraints.table import membership
 from puzzlec.compiler.evaluation.givens import matches
 from puzzlec.compiler.evaluation.values import (
     Array,
@@ -45,9 +52,9 @@ def operate(world: World, sign: str, left: Value, right: Value) -> Value:
             world.spend_on_nested(repeated)
             return repeated
         case "*" | "//" | "%":
-            return arithmetic.applied(sign, [left, right])
+            return applied(sign, [left, right])
         case "**":
-            return arithmetic.power(left, right)
+            return power(left, right)
         case "..":
             if max(abs(as_number(left)), abs(as_number(right))) > LONGEST_RANGE:
                 raise Fault("the ends of a range must lie within 2**60 of 0")
@@ -62,13 +69,13 @@ def operate(world: World, sign: str, left: Value, right: Value) -> Value:
 def compare(sign: str, left: Value, right: Value) -> t.Operand:
     match sign:
         case "==" | "!=":
-            return logic.equality(left, right, sign == "==")
+            return equality(left, right, sign == "==")
         case "<" | "<=":
-            return logic.ordering(sign, left, right)
+            return ordering(sign, left, right)
         case ">" | ">=":
-            return logic.ordering("<" if sign == ">" else "<=", right, left)
-    inside = logic.membership(left, right)
-    return inside if sign == "in" else logic.negation(inside)
+            return ordering("<" if sign == ">" else "<=", right, left)
+    inside = membership(left, right)
+    return inside if sign == "in" else negation(inside)
 
 
 def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
@@ -93,21 +100,21 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
         return [item for item in lefts if (as_scalar(item) in known) == (sign == "&")]
     if sign == "&":
         raise Fault("`&` takes two shapes or two lists", "join rules with `and`")
-    a, b = (logic.coordinates(side) if logic.is_open_cell(side) else side for side in sides)
+    a, b = (coordinates(side) if is_open_cell(side) else side for side in sides)
     if isinstance(a, tuple) and isinstance(b, tuple):
         if len(a) != len(b):
             raise Fault(f"cannot add tuples of {len(a)} and {len(b)} values")
         return tuple(_combined(world, sign, x, y) for x, y in zip(a, b))
-    return arithmetic.weighted_sum([(1, left), (1 if sign == "+" else -1, right)])
+    return weighted_sum([(1, left), (1 if sign == "+" else -1, right)])
 
 
 def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
     if isinstance(target, Choices):
         cases = {key: indexed(world, case, indices) for key, case in target.cases.items()}
-        return logic.select(target.index, cases)
+        return select(target.index, cases)
     if len(indices) == 1 and isinstance(picked := indices[0], Choices):
         cases = {key: indexed(world, target, [case]) for key, case in picked.cases.items()}
-        return Choices(picked.index, cases)
+        return replace(picked, cases=cases)
     if any(map(is_collection, indices)):
         axes = [as_list(index) if is_collection(index) else [index] for index in indices]
         world.spend(prod(map(len, axes)))
@@ -150,28 +157,28 @@ def _array_item(world: World, array: Array, key: tuple[Value, ...]) -> Value:
     if place == len(key):
         return Array(array.name, rest)
     index, after = key[place], key[place + 1 :]
-    width = len(logic.coordinates(index)) if logic.is_open_cell(index) else 1
+    width = len(coordinates(index)) if is_open_cell(index) else 1
     cases = {}
     for head in dict.fromkeys(own[:width] for own in rest):
-        value = head if logic.is_open_cell(index) else head[0]
+        value = head if is_open_cell(index) else head[0]
         cases[as_scalar(value)] = _array_item(world, Array(array.name, rest), (*head, *after))
-    return logic.select(index, cases)
+    return select(index, cases)
 
 
 def _list_item(target: Value, index: Value) -> Value:
     if isinstance(target, Choices):
         cases = {key: _list_item(case, index) for key, case in target.cases.items()}
-        return logic.select(target.index, cases)
+        return select(target.index, cases)
     if isinstance(target, PieceSet) and isinstance(index, str):
         members = {member.name: member for member in target.members}
         if index not in members:
             raise Fault(f"this set has no piece `{index}`", suggestion(index, members))
         return members[index]
-    if not (is_collection(target) or isinstance(target, tuple | str) or logic.is_open_cell(target)):
+    if not (is_collection(target) or isinstance(target, tuple | str) or is_open_cell(target)):
         raise expected("a list or an array", target)
-    items = logic.coordinates(target) if logic.is_open_cell(target) else as_list(target)
+    items = coordinates(target) if is_open_cell(target) else as_list(target)
     if isinstance(as_quantity(index), t.Term):
-        return logic.select(index, dict(enumerate(items)))
+        return select(index, dict(enumerate(items)))
     if not -len(items) <= index < len(items):
         what = "a cell" if is_cell(target) else f"a list of {len(items)}"
         raise Fault(f"index {index} is outside {what}", "lists index from 0")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -87,20 +87,25 @@ class Guarded:
     value: Value
 
 
+def unguarded(item: Value) -> tuple[Guard, Value]:
+    return (item.guard, item.value) if type(item) is Guarded else (ALWAYS, item)
+
+
 @dataclass(frozen=True, eq=False)
 class Choices:
     """One of several lists, picked by a variable."""
 
     index: t.Term
     cases: Mapping[t.Scalar, Value]
+    picks: Callable[[t.Scalar], t.Term]  # gives the rule that the index has this value
 
 
 @dataclass(eq=False)
 class Lookup(t.Term):
     """A true or false item whose index may be out of range. It is narrowed to one of two terms."""
 
-    rule: t.Select  # false out of range
-    number: t.Select  # undefined out of range, which makes the nearest comparison false
+    rule: t.Term  # false out of range
+    quantity: t.Term  # undefined out of range, which makes the nearest comparison false
 
 
 _KINDS = {
@@ -202,7 +207,7 @@ def as_rule(value: Value) -> t.Operand:
 def as_quantity(value: Value) -> t.Operand:
     """A number, fixed or not. A rule counts as 0 or 1."""
     if isinstance(value, Lookup):
-        return value.number
+        return value.quantity
     if isinstance(value, int) or (isinstance(value, t.Term) and value.kind in ("bool", "number")):
         return value
     help = "index it, or add it up with `sum(...)`" if isinstance(value, Array | list) else None
@@ -222,7 +227,7 @@ def as_scalar(value: Value) -> t.Scalar:
 
 def as_operand(value: Value) -> t.Operand:
     if isinstance(value, Lookup):
-        return value.number
+        return value.quantity
     return value if isinstance(value, t.Term) and value.kind != "piece" else as_scalar(value)
 
 
@@ -249,8 +254,8 @@ def as_items(value: Value) -> Sequence[Value]:
             return list(value.elements.values())
         case PieceSet():
             return value.members
-        case Choices(index, cases):
-            guards = {key: Guard((), t.Compare("==", index, key)) for key in cases}
+        case Choices(_, cases, picks):
+            guards = {key: Guard((), picks(key)) for key in cases}
             return [Guarded(guards[key], item) for key in cases for item in as_list(cases[key])]
         case PlacedCopies():
             copy = t.Copy()

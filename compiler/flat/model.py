@@ -4,7 +4,8 @@ Variables are numbered from 1. The literal `2 * v` says that `v` is true and `2 
 false, so `^ 1` negates. Literals 0 and 1 are the constants FALSE and TRUE.
 
 A solution is its true *facts*: a placement is used, or a variable has a value. Every variable of a
-model is determined by the facts, so a model has exactly one assignment for each solution.
+model is determined by the facts, so a model has exactly one assignment for each solution, unless
+some facts are hidden. For a back end that takes constraints whole, it also has those, and integers.
 """
 
 from __future__ import annotations
@@ -17,12 +18,15 @@ from typing import TypeVar
 import numpy as np
 
 from puzzlec.basics.ragged import Bools, Ints, Ragged, among, ints
+from puzzlec.basics.source import Span
+from puzzlec.compiler.flat.integers import Constraint, Integer
 
 FALSE, TRUE = 0, 1
 NO_ORIGIN = -1
 
 Literals = TypeVar("Literals", int, Ints)
-Takes = frozenset[type]  # the kinds of constraint that a back end takes whole
+# The classes of constraint that a back end takes whole, and `Linear` if it takes such an objective.
+Takes = frozenset[type]
 
 
 def negated(literals: Literals) -> Literals:
@@ -112,6 +116,7 @@ class Cost:
     weights: Ints  # of either sign
     offset: int
     sign: int  # the objective's value is `sign * cost`
+    integer: int | None = None  # an integer variable that is added too; it is at least 0
 
     @property
     def least(self) -> int:
@@ -126,6 +131,8 @@ class Labels:
     fact: Callable[[int], str]
     item: Callable[[int], str | None]  # by a row's origin
     source: Callable[[int], str]  # the rule behind a row, by its origin
+    # By one of a variable's facts: its name, and the first rule that uses it.
+    variable: Callable[[int], tuple[str, Span | None]] = lambda fact: ("", None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,6 +150,8 @@ class FlatModel:
     colourings: Counts = field(default_factory=lambda: Counts.plain(Ragged.of([]), 0, 1, 0))
 
     hidden_count: int = 0  # the last facts are the values of hidden variables
+    integers: Sequence[Integer] = ()
+    constraints: Sequence[Constraint] = ()
 
     @property
     def shown_count(self) -> int:
@@ -170,7 +179,7 @@ class FlatModel:
     def refuted(self, origin: int = NO_ORIGIN) -> FlatModel:
         """The model with no solution: one clause with nothing in it."""
         counts = Counts.plain(Ragged.of([[]]), 1, 1, origin)
-        cost = self.cost and replace(self.cost, literals=ints(), weights=ints())
+        cost = self.cost and replace(self.cost, literals=ints(), weights=ints(), integer=None)
         facts = np.zeros_like(self.facts)
         return FlatModel(0, counts, facts, self.labels, cost, hidden_count=self.hidden_count)
 
@@ -178,8 +187,26 @@ class FlatModel:
         """With more rows, which need tidying and may spoil the symmetries."""
         return replace(self, counts=Counts.joined([self.counts, counts]), symmetries=None)
 
+    def with_constraints_renamed(self, literals: Ints) -> FlatModel:
+        """For a pass that renames: the kept constraints and integers, given each new literal."""
+        if not self.integers and not self.constraints:
+            return self
+        table = literals.tolist()
+        integers = [
+            Integer(own.domain, own.equals and own.equals.renamed(table)) for own in self.integers
+        ]
+        constraints = [constraint.renamed(table) for constraint in self.constraints]
+        return replace(self, integers=integers, constraints=constraints)
+
     def costing_at_most(self, most: int) -> FlatModel:
         assert self.cost
+        if (place := self.cost.integer) is not None:
+            if most < self.cost.offset:
+                return self.refuted()
+            integers = list(self.integers)
+            allowed = integers[place].domain[: most - self.cost.offset + 1]
+            integers[place] = replace(integers[place], domain=allowed)
+            return replace(self, integers=integers, symmetries=None)
         literals = Ragged.of_table(self.cost.literals[None])
         bounds = ints([self.cost.least - self.cost.offset]), ints([most - self.cost.offset])
         return self.adding(Counts(literals, self.cost.weights, *bounds, ints([NO_ORIGIN])))

@@ -3,25 +3,39 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import inf
 
 import numpy as np
 
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints, Ragged, ints, offsets
-from puzzlec.compiler.flat.model import FALSE, TRUE, Counts
+from puzzlec.compiler.flat.model import FALSE, TRUE, Counts, negated
 
 LARGEST_TOTAL = 1 << 60
+_PATIENCE = 400_000  # entries; making so many takes about 50 ms
+
+
+class DearRules(Exception):
+    """An impatient lowering has spent all that it may on helpers."""
+
+
+class HelperRefused(Exception):
+    """A rule needs a new variable, where none is allowed."""
 
 
 class Builder:
-    def __init__(self) -> None:
+    def __init__(self, impatient: bool = False) -> None:
+        self.allows_helpers = True
         self.variable_count = 0
         self.row_count = 0
         self.shared: dict[Hashable, int] = {}
         self._blocks: list[Counts] = []
-        self._entries = 0
+        self.entries = 0
+        self._patience = _PATIENCE if impatient else inf
+        self._serials = Counter[str]()
         self._entry_limit = limits.CLAUSES.value
         self._rows: list[tuple[int, int, int]] = []  # length, low, high
         self._literals: list[int] = []
@@ -49,8 +63,32 @@ class Builder:
                 return name(origin - run.start)
         return self._names.get(origin)
 
+    def serial(self, prefix: str) -> str:
+        """A new name, such as `u3`."""
+        self._serials[prefix] += 1
+        return f"{prefix}{self._serials[prefix]}"
+
+    def new_origin(self, entries: int) -> int:
+        """For a constraint that is not a row."""
+        self.count((), 0, 0)
+        self._spend(entries)
+        return self.row_count - 1
+
+    def expect_helpers(self) -> None:
+        """To be called before costly work that will end in new variables."""
+        if not self.allows_helpers:
+            raise HelperRefused
+
+    def charge(self, entries: int) -> None:
+        """For helpers that may well cost more than judging each packing would."""
+        self._patience -= entries
+        if self._patience < 0:
+            raise DearRules
+
     def fresh(self, count: int = 1) -> range:
         """The positive literals of new variables."""
+        if count:
+            self.expect_helpers()
         first = 2 * self.variable_count + 2
         self.variable_count += count
         return range(first, first + 2 * count, 2)
@@ -61,15 +99,15 @@ class Builder:
             return [TRUE]
         if count == 2:
             (literal,) = self.fresh()
-            return [literal ^ 1, literal]
+            return [negated(literal), literal]
         literals = self.fresh(count)
         self.count(literals, 1, 1, name=name)
         return literals
 
     def _spend(self, entries: int) -> None:
-        self._entries += entries
-        if self._entries > self._entry_limit:
-            limits.CLAUSES.check(self._entries)
+        self.entries += entries
+        if self.entries > self._entry_limit:
+            limits.CLAUSES.check(self.entries)
 
     def count(
         self,
@@ -83,7 +121,7 @@ class Builder:
         self._spend(len(literals) + 4)
         self._literals += literals
         self._weights += [1] * len(literals) if weights is None else weights
-        low, high = (max(-reach - 1, min(bound, reach + 1)) for bound in (low, high))
+        low, high = max(-reach - 1, min(low, reach + 1)), max(-reach - 1, min(high, reach + 1))
         self._rows.append((len(literals), low, high))
         if name:
             self._names[self.row_count] = name
@@ -127,11 +165,12 @@ class Builder:
             self.clause([none, *ordered])
             for literal in ordered:
                 self.clause([none ^ 1, literal ^ 1])
-            self.shared[inputs] = none ^ 1
+            self.shared[inputs] = negated(none)
         return self.shared[inputs]
 
     def all(self, literals: Iterable[int]) -> int:
-        return self.any(literal ^ 1 for literal in literals) ^ 1
+        opposites = [literal ^ 1 for literal in literals if literal != TRUE]
+        return negated(self.any(opposites)) if opposites else TRUE
 
     def any_exclusive(self, literals: Iterable[int], name: str | None = None) -> int:
         """`any`, in one row, for literals of which no solution makes two true."""
@@ -141,7 +180,7 @@ class Builder:
         if inputs not in self.shared:
             (none,) = self.fresh()
             self.count([*inputs, none], 1, 1, name=name)
-            self.shared[inputs] = none ^ 1
+            self.shared[inputs] = negated(none)
         return self.shared[inputs]
 
     def _flush(self) -> None:

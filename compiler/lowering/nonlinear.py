@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cache, reduce
 from math import prod
 
-from puzzlec.compiler.flat.model import FALSE
-from puzzlec.compiler.lowering.numbers import Number, Numbers, Part
+from puzzlec.compiler.flat.model import FALSE, negated
+from puzzlec.compiler.lowering.numbers import Number, Numbers, Summand
 
 LARGEST_TABLE = 2500
 
@@ -34,7 +34,7 @@ class Nonlinear:
     def applied(self, function: str, operands: Sequence[Number]) -> Number:
         defined = [operand.defined for operand in operands]
         if function in ("//", "%"):
-            defined.append(self.numbers.equals(operands[1], 0) ^ 1)
+            defined.append(negated(self.numbers.equals(operands[1], 0)))
         pairs = [*operands, Number()] if function == "abs" else operands
         result = reduce(lambda a, b: self._pair(function, a, b), pairs)
         return replace(result, defined=self.builder.all(defined))
@@ -42,20 +42,27 @@ class Nonlinear:
     def _new_pair(self, function: str, a: Number, b: Number) -> Number:
         numbers = self.numbers
         sizes = [len(numbers.values(x) or range(LARGEST_TABLE + 1)) for x in (a, b)]
-        alike = len(a.parts) == len(b.parts) == 1 and a.parts[0].literals == b.parts[0].literals
-        if alike and a.parts[0].complete:
-            pairs = zip(a.parts[0].values, b.parts[0].values)
+        alike = (
+            len(a.summands) == len(b.summands) == 1
+            and a.summands[0].literals == b.summands[0].literals
+        )
+        if alike and a.summands[0].complete:
+            pairs = zip(a.summands[0].values, b.summands[0].values)
             values = (_FUNCTIONS[function](x + a.constant, y + b.constant) for x, y in pairs)
-            return numbers.total([(1, Number((Part(a.parts[0].literals, tuple(values), True),)))])
+            return numbers.total(
+                [(1, Number((Summand(a.summands[0].literals, tuple(values), True),)))]
+            )
         if prod(sizes) <= LARGEST_TABLE and not (function == "*" and min(sizes) == 2):
             return self._tabulated(_FUNCTIONS[function], a, b)
         if function == "*":
             return self._product(a, b)
         if function in ("//", "%"):
-            return self._divided(a, b)[function == "%"]
+            quotient, remainder = self._divided(a, b)
+            return quotient if function == "//" else remainder
         other = numbers.total([(-1, a)]) if function == "abs" else b
-        larger = numbers.at_least(numbers.difference(a, other), 0) ^ (function == "min")
-        return self.chosen(((larger, a), (larger ^ 1, other)))
+        larger = numbers.at_least(numbers.difference(a, other), 0)
+        wins = negated(larger) if function == "min" else larger
+        return self.chosen(((wins, a), (negated(wins), other)))
 
     def _tabulated(self, function: Callable[[int, int], int], a: Number, b: Number) -> Number:
         firsts, seconds = self.numbers.cases(a), self.numbers.cases(b)
@@ -63,27 +70,33 @@ class Nonlinear:
         rows = [((p, q), function(x, y)) for x, p in firsts.items() for y, q in seconds.items()]
         if len(firsts) > 1 and len(seconds) > 1:
             return self._implied(rows)
-        literals = tuple(pair[len(firsts) == 1] for pair, _ in rows)
-        return self.numbers.total([(1, Number((Part(literals, tuple(v for _, v in rows), True),)))])
+        literals = tuple((seconds if len(firsts) == 1 else firsts).values())
+        return self.numbers.total(
+            [(1, Number((Summand(literals, tuple(v for _, v in rows), True),)))]
+        )
 
     def _implied(self, rows: Sequence[tuple[Sequence[int], int]]) -> Number:
         """A new number, from exclusive and exhaustive conditions with the value that each gives."""
         values = sorted({value for _, value in rows})
         cases = dict(zip(values, self.builder.one_of(len(values))))
         for condition, value in rows:
-            self.builder.clause([*(literal ^ 1 for literal in condition), cases[value]])
+            self.builder.clause([*(negated(literal) for literal in condition), cases[value]])
         return self.numbers.total([(1, Number.of_cases(cases))])
 
     def _new_choice(self, options: tuple[tuple[int, Number], ...]) -> Number:
         """Exactly one option's literal is true."""
         builder = self.builder
         options = tuple(option for option in options if option[0] != FALSE)
-        defined = builder.all(builder.any([when ^ 1, number.defined]) for when, number in options)
-        open_options = [number for _, number in options if number.parts]
+        defined = builder.all(
+            builder.any([negated(when), number.defined]) for when, number in options
+        )
+        open_options = [number for _, number in options if number.summands]
         if not open_options:
-            part = Part.of([(when, number.constant) for when, number in options], complete=True)
-            result = self.numbers.total([(1, Number((part,)))])
-        elif len(open_options) > 1 and all(len(number.parts) == 1 for number in open_options):
+            summand = Summand.of(
+                [(when, number.constant) for when, number in options], complete=True
+            )
+            result = self.numbers.total([(1, Number((summand,)))])
+        elif len(open_options) > 1 and all(len(number.summands) == 1 for number in open_options):
             result = self._implied(
                 [
                     ((when, literal), value)
@@ -97,24 +110,19 @@ class Nonlinear:
 
     def _gated(self, when: int, number: Number) -> Number:
         """The number where a literal is true, and otherwise 0."""
-        parts = []
-        for part in number.parts:
-            pairs = zip(part.literals, part.values)
+        summands = []
+        for summand in number.summands:
+            pairs = zip(summand.literals, summand.values)
             kept = [(self.builder.all([when, literal]), value) for literal, value in pairs if value]
             if kept := [(literal, value) for literal, value in kept if literal != FALSE]:
-                parts.append(Part.of(kept, complete=False))
+                summands.append(Summand.of(kept, complete=False))
         flag = Number.of_flags([(when, number.constant)])
-        return self.numbers.total([(1, Number(tuple(parts))), (1, flag)])
-
-    def _unknown(self, low: int, high: int) -> Number:
-        """A new binary number that can at least reach from `low` to `high`."""
-        bits = self.builder.fresh((high - low).bit_length())
-        return Number.of_flags(((bit, 1 << place) for place, bit in enumerate(bits)), low)
+        return self.numbers.total([(1, Number(tuple(summands))), (1, flag)])
 
     def _new_binary(self, number: Number) -> Number:
         if len(number.linear()[0]) <= 2 * (number.high - number.low).bit_length():
             return number
-        binary = self._unknown(number.low, number.high)
+        binary = self.numbers.new_binary(number.low, number.high)
         self.numbers.require_between(self.numbers.difference(number, binary), 0, 0)
         return binary
 
@@ -131,15 +139,15 @@ class Nonlinear:
         b = numbers.total([(1, b), (1, Number.of_flags([(numbers.equals(b, 0), 1)]))])
         reach = max(a.high, -a.low)
         if b.low > 0:
-            quotient = self._unknown(min(0, a.low // b.low), max(0, a.high // b.low))
+            quotient = self.numbers.new_binary(min(0, a.low // b.low), max(0, a.high // b.low))
         else:
-            quotient = self._unknown(-reach, reach)
-        remainder = self._unknown(min(0, b.low), max(0, b.high))
+            quotient = self.numbers.new_binary(-reach, reach)
+        remainder = self.numbers.new_binary(min(0, b.low), max(0, b.high))
         rest = numbers.total([(1, a), (-1, self._product(quotient, b)), (-1, remainder)])
         numbers.require_between(rest, 0, 0)
         positive, beyond = numbers.at_least(b, 1), numbers.difference(remainder, b)
-        self.builder.clause([positive ^ 1, numbers.at_least(remainder, 0)])
-        self.builder.clause([positive ^ 1, numbers.at_least(beyond, 0) ^ 1])
-        self.builder.clause([positive, numbers.at_least(remainder, 1) ^ 1])
+        self.builder.clause([negated(positive), numbers.at_least(remainder, 0)])
+        self.builder.clause([negated(positive), negated(numbers.at_least(beyond, 0))])
+        self.builder.clause([positive, negated(numbers.at_least(remainder, 1))])
         self.builder.clause([positive, numbers.at_least(beyond, 1)])
         return quotient, remainder

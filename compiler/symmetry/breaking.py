@@ -7,25 +7,26 @@ from dataclasses import replace
 import numpy as np
 
 from puzzlec.basics.ragged import Ints, Ragged, among, without
-from puzzlec.compiler.flat.model import FALSE, NO_ORIGIN, TRUE, Counts, FlatModel
+from puzzlec.compiler.flat.model import FALSE, NO_ORIGIN, TRUE, Counts, FlatModel, negated
 from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
 
 
 def with_lexicographic_leaders(model: FlatModel) -> FlatModel:
-    """Keeps exactly the solution of each class whose facts come first."""
-    blocks, size = [model.counts], model.variable_count
-    for images in () if model.symmetries is None else model.symmetries[1:]:
-        moved = model.facts != model.facts[images]
-        own, other = model.facts[moved], model.facts[images][moved]
+    """Keeps exactly the solution of each class whose shown facts come first."""
+    blocks, size, shown = [model.counts], model.variable_count, model.shown_facts
+    motions = [] if model.symmetries is None else list(model.symmetries[1:, : len(shown)])
+    for images in motions:
+        moved = shown != shown[images]
+        own, other = shown[moved], shown[images][moved]
         tied = 2 * np.arange(size + 1, size + 1 + len(own))  # equal up to and including here
         before = np.append(TRUE, tied)[:-1]
         size += len(own)
         for clause in (
-            (before ^ 1, own, other ^ 1),
-            (before ^ 1, own, tied),
-            (before ^ 1, other ^ 1, tied),
-            (tied ^ 1, before),
-            (tied ^ 1, own ^ 1, other),
+            (negated(before), own, negated(other)),
+            (negated(before), own, tied),
+            (negated(before), negated(other), tied),
+            (negated(tied), before),
+            (negated(tied), negated(own), other),
         ):
             rows = Ragged.of_table(np.column_stack(clause))
             blocks.append(Counts.plain(rows, 1, len(clause), NO_ORIGIN))
@@ -64,6 +65,6 @@ def with_symmetries(model: FlatModel, group: Ints) -> FlatModel:
         false, true = (model.facts[is_open & (images == x).any(axis=0)] for x in (FALSE, TRUE))
         if not len(false) and not len(true):
             break
-        untrue = Ragged.of_table(np.concatenate([false, true ^ 1])[None])
+        untrue = Ragged.of_table(np.concatenate([false, negated(true)])[None])
         model = simplified(model.adding(Counts.plain(untrue, 0, 0, NO_ORIGIN)), AFTER_ADDING)
     return replace(model, symmetries=group)

@@ -13,13 +13,13 @@ import numpy as np
 
 from puzzlec.basics.ragged import Ints
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.logic import conjuncts
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.packing.statics import Statics
-from puzzlec.compiler.space.grids import Turn
 from puzzlec.compiler.space.pieces import traded_names
 from puzzlec.compiler.space.placements import NO_IMAGE
 from puzzlec.compiler.space.space import Motion
-from puzzlec.compiler.term_keys import TermKeys, conjuncts
+from puzzlec.compiler.term_keys import TermKeys
 
 
 class Invariance:
@@ -53,6 +53,7 @@ class _Mover(TermKeys):
     def __init__(self, invariance: Invariance, motion: Motion, images: Ints) -> None:
         super().__init__(invariance.numbering)
         self.invariance, self.motion, self.images = invariance, motion, images
+        self.moved_facts = invariance.facts, images
         self.puzzle, self.space = invariance.puzzle, invariance.space
         self.twins = traded_names(self.space.grid, self.puzzle.pieces, motion.turn)
         self.variables = self.puzzle.moved_variables(motion)
@@ -66,33 +67,25 @@ class _Mover(TermKeys):
         rules = (self.key(part) for r in self.puzzle.rules for part in conjuncts(r.condition))
         return frozenset(rules), self.puzzle.objective and self.key(self.puzzle.objective.value)
 
-    def _cell(self, cell: t.Scalar) -> t.Scalar:
+    def cell(self, cell: t.Scalar) -> t.Scalar:
         return self.cells.get(cell, cell)
 
-    def _names(self, names: frozenset[str]) -> frozenset[str]:
+    def names(self, names: frozenset[str]) -> frozenset[str]:
         return frozenset(self.twins[name] for name in names)
 
-    def _constant(self, value: t.Scalar) -> t.Scalar:
-        return self._cell(value) if self.values_move else value
+    def constant(self, value: t.Scalar) -> t.Scalar:
+        return self.cell(value) if self.values_move else value
 
-    def _variable(self, variable: t.Variable) -> Hashable:
+    def variable(self, variable: t.Variable) -> Hashable:
         return self.variables[variable]
 
     def _form(self, term: t.Term) -> Hashable:
         statics = self.invariance.statics
-        if self.bound and statics and (static := statics.of(term)) and static.copy:
-            depth, names = self.bound[static.copy]
+        if self._bound and statics and (static := statics.of(term)) and static.copy:
+            depth, names = self._bound[static.copy]
             moved = np.zeros_like(static.values)
             moved[self.images[: len(moved)]] = static.values * statics.placements.named(names)
             return "static", depth, moved.tobytes()
         if isinstance(term, t.CopyTerm):  # its plain key would not move: `top` stays `top`
             raise NotImplementedError(term)
-        return self._symmetric(term.turn) if isinstance(term, t.Symmetric) else super()._form(term)
-
-    def _symmetric(self, turn: Turn) -> Hashable:
-        motion = next(motion for motion in self.space.motions if motion.turn == turn)
-        if (partners := self.invariance.facts.images(motion)) is None:
-            return "never"
-        moved = np.where(partners == NO_IMAGE, NO_IMAGE, self.images[partners])
-        pairs = np.sort(np.column_stack([self.images, moved]), axis=1)
-        return "symmetric", np.unique(pairs, axis=0).tobytes()
+        return super()._form(term)

@@ -65,7 +65,9 @@ def symmetry_of(facts: Facts) -> Symmetry:
         elif motion in ignored and _can_give_a_solution(facts, motion):
             lopsided.append(facts.images(motion))
     applied = (
-        ignored if any(_moves_a_fact(facts, motion) for motion in ignored[1:]) else motions[:1]
+        ignored
+        if any(_moves_a_shown_fact(facts, motion) for motion in ignored[1:])
+        else motions[:1]
     )
     name = _group_name([motion.turn for motion in applied])
     others = np.array(lopsided, np.int64).reshape(len(lopsided), len(facts))
@@ -73,9 +75,9 @@ def symmetry_of(facts: Facts) -> Symmetry:
     return Symmetry(name, kept, merged, others, composes)
 
 
-def _moves_a_fact(facts: Facts, motion: Motion) -> bool:
-    images = facts.images(motion)
-    return images is None or not np.array_equal(images, np.arange(len(facts)))
+def _moves_a_shown_fact(facts: Facts, motion: Motion) -> bool:
+    images, shown = facts.images(motion), facts.shown_count
+    return images is None or not np.array_equal(images[:shown], np.arange(shown))
 
 
 def _product_of_two(proved: dict[Turn, Ints], turn: Turn) -> Ints | None:
@@ -102,4 +104,4 @@ def _group_name(turns: Sequence[Turn]) -> str:
         return f"{'D' if reflects else 'C'}{order}, order {len(turns)}"
     half_turns = sum(turn.after(turn) == turns[0] for turn in rotations) - 1
     name = {12: "T", 24: "O"}.get(order, f"D{order // 2}" if half_turns > 1 else f"C{order}")
-    return f"{name}{' with reflections' * reflects}, order {len(turns)}"
+    return f"{name}{' with reflections' if reflects else ''}, order {len(turns)}"

@@ -48,7 +48,8 @@ def statement_text(node: syntax.Statement) -> str:
             words = [declared_text(node), "=", expression_text(node.shape)]
             return " ".join(["piece", *words, *_modifiers(node.modifiers)])
         case syntax.Variable():
-            return f"var {declared_text(node)} in {expression_text(node.domain)}"
+            keyword = "hidden var" if node.is_hidden else "var"
+            return f"{keyword} {declared_text(node)} in {expression_text(node.domain)}"
         case syntax.Rule():
             return expression_text(node.condition)
         case syntax.For():

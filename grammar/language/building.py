@@ -63,7 +63,9 @@ class NodeBuilder:
         return syntax.Piece(_span(parts), parts[1], tuple(indices), shape, modifiers)
 
     def variable(self, parts: Parts) -> syntax.Variable:
-        return syntax.Variable(_span(parts), parts[1], _values(parts[2:-1]), parts[-1])
+        is_hidden = parts[0].text == "hidden"
+        _, name, *rest, domain = parts[1:] if is_hidden else parts
+        return syntax.Variable(_span(parts), name, _values(rest), domain, is_hidden)
 
     def for_(self, parts: Parts) -> syntax.For:
         return syntax.For(_span(parts), tuple(parts[:-2]), parts[-1])

@@ -28,6 +28,8 @@ def is_keyword(tokens: list[Token], position: int) -> bool:
     ahead = tokens[position + 1 : position + 3]
     if word == "solution":
         return bool(ahead) and ahead[0].text in ("symmetric", "under")
+    if word == "hidden":
+        return bool(ahead) and ahead[0].text == "var"
     if word == "outer" or (position and tokens[position - 1].text in QUANTIFIERS):
         return True
     if word == "only":

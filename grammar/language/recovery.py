@@ -20,7 +20,7 @@ _PROVIDES = {
     "piece": {PIECES},
     "import": ANYTHING,
 }
-_OPENING = re.compile(r"(?m)(?:^|[:{])[ \t-]*+(\w++)[ \t]*+(\w++'*)?")
+_OPENING = re.compile(r"(?m)(?:^|[:{])[ \t-]*+(?:hidden[ \t]++(?=var\b))?(\w++)[ \t]*+(\w++'*)?")
 
 
 class PartlyRead(PuzzleError):

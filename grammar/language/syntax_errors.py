@@ -25,6 +25,7 @@ _EXAMPLES = {
     "pieces": "pieces pentominoes except X copies 2",
     "piece": "piece D = 1x2 copies any",
     "var": "var digit[cells] in 1..9",
+    "hidden": "hidden var hue[cells] in 1..3",
     "for": "for line in rows: covered(line) == 1",
     "minimize": "minimize placed(X)",
     "maximize": "maximize placed(X)",

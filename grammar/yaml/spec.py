@@ -26,9 +26,9 @@ from puzzlec.grammar.yaml.document import compose
 from puzzlec.grammar.yaml.schema import scalar_data, schema_faults
 from puzzlec.grammar.yaml.values import ValueReader
 
-_MAPPINGS = ("params", "let", "def", "variables", "expect")
+_MAPPINGS = ("params", "let", "def", "variables", "hidden", "expect")
 _LISTS = ("import", "pieces", "constraints")
-_KEYWORDS = {"params": "param", "variables": "var", "constraints": ""}
+_KEYWORDS = {"params": "param", "variables": "var", "hidden": "var", "constraints": ""}
 
 
 def parse_yaml(source: Source) -> syntax.Spec:
@@ -112,8 +112,9 @@ def _statements(
             yield _piece_mapping(read, node)
         case "pieces":
             yield read.piece_set(node)
-        case "variables":
-            yield syntax.Variable(span, *read.indexed_name(label), read.domain(node))
+        case "variables" | "hidden":
+            name, indices = read.indexed_name(label)
+            yield syntax.Variable(span, name, indices, read.domain(node), key == "hidden")
         case "constraints":
             yield from read.statements(node)
         case "minimize" | "maximize":

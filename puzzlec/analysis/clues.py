@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.comparison import Compare
+from puzzlec.compiler.constraints.logic import Junction
 from puzzlec.compiler.definition import Definition, Rule
 from puzzlec.compiler.evaluation.values import written
 from puzzlec.compiler.lowering.rules import source_label
@@ -46,7 +48,7 @@ def clues_of(puzzle: Definition) -> list[Clue]:
 def _parts(rule: Rule) -> Iterator[Rule]:
     """A picture of givens is one rule, but many clues."""
     whole = rule.condition
-    parts = whole.operands if isinstance(whole, t.Junction) and whole.is_and else ()
+    parts = whole.operands if isinstance(whole, Junction) and whole.is_and else ()
     givens = list(filter(None, map(_given, parts)))
     if parts and len(givens) == len(parts):
         yield from (Rule(part, rule.span, given) for part, given in zip(parts, givens))
@@ -54,9 +56,9 @@ def _parts(rule: Rule) -> Iterator[Rule]:
         yield rule
 
 
-def _given(term: t.Term) -> str | None:
+def _given(term: t.Operand) -> str | None:
     match term:
-        case t.Compare("==", t.Variable() as variable, value) if not isinstance(value, t.Term):
+        case Compare("==", t.Variable() as variable, value) if not isinstance(value, t.Term):
             return f"{variable.name} = {written(value)}"
     return None
 

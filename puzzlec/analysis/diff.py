@@ -124,8 +124,12 @@ def _variables(old: Sequence[Variable], new: Sequence[Variable]) -> Iterator[Cha
                 id(v.domain), _domain(v.domain)
             )
             # `x[cells]` moves with the region and `x[0..1, 0..1]` does not, under the same names.
-            by_cell = ", indexed by cell" * any(isinstance(part, tuple) for part in v.index)
-            found[v.name] = Entry((v.index, domain.key), f"in {domain.text}{by_cell}")
+            words = [f"in {domain.text}"]
+            if any(isinstance(part, tuple) for part in v.index):
+                words.append("indexed by cell")
+            if v.is_hidden:
+                words.append("hidden")
+            found[v.name] = Entry((v.index, domain.key, v.is_hidden), ", ".join(words))
         return found
 
     arrays = {variable.name: variable.array for variable in (*old, *new)}

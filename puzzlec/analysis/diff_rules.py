@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from puzzlec.analysis.diff_changes import Change, wording
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.comparison import Compare
+from puzzlec.compiler.constraints.logic import conjuncts
 from puzzlec.compiler.definition import Rule
 from puzzlec.compiler.evaluation.values import written
-from puzzlec.compiler.term_keys import TermKeys, conjuncts
+from puzzlec.compiler.term_keys import TermKeys
 
 _LISTED = 5
 
@@ -56,7 +58,7 @@ def _statements(rules: Sequence[Rule], keys: TermKeys) -> list[_Statement]:
 
 def _clue(condition: t.Operand) -> str | None:
     match condition:
-        case t.Compare(sign, t.Variable(name=name), value) if not isinstance(value, t.Term):
+        case Compare(sign, t.Variable(name=name), value) if not isinstance(value, t.Term):
             return f"{name} {sign} {written(value)}"
     return None
 

@@ -60,7 +60,8 @@ class _Explainer:
             return None
 
     def _with_only(self, clues: Sequence[Clue]) -> FlatModel:
-        return lower(self.facts, [rule for clue in clues for rule in clue.rules])
+        rules = tuple(rule for clue in clues for rule in clue.rules)
+        return lower(self.facts.for_rules(replace(self.facts.puzzle, rules=rules)))
 
     def unsolvable(self) -> Explanation:
         conflict: Sequence[Clue] = ()

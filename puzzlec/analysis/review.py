@@ -15,6 +15,7 @@ from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, warning
 from puzzlec.basics.ragged import distinct
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.overlaps import Overlaps
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.compiler.flat.passes.tidying import tidy
@@ -84,14 +85,14 @@ def _terms(puzzle: Definition, statements: Mapping[Span, list[t.Operand]]) -> It
     for span, conditions in {**statements, **objective}.items():
         for term in t.terms_below(conditions, seen):
             match term:
-                case t.Overlaps(_, _, cells) if len(cells) != 1 and puzzle.space:
+                case Overlaps(_, _, cells) if len(cells) != 1 and puzzle.space:
                     if cells.isdisjoint(puzzle.space.region.cells):
                         yield warning("this rule's shape lies outside the region", span)
     mentioned = {term.array for term in seen if isinstance(term, t.Variable)}
-    for array in dict.fromkeys(variable.array for variable in puzzle.variables):
+    for array, is_hidden in {v.array: v.is_hidden for v in puzzle.variables}.items():
         if array not in mentioned:
-            message = f"no rule mentions `{array}`, so its values only multiply the solutions"
-            yield warning(message, puzzle.spans.get(array))
+            effect = "it has no effect" if is_hidden else "its values only multiply the solutions"
+            yield warning(f"no rule mentions `{array}`, so {effect}", puzzle.spans.get(array))
 
 
 def _idle_rules(lowered: FlatModel, labels: set[str]) -> set[str]:

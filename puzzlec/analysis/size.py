@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.arithmetic import Arithmetic
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.facts import LARGEST_DIRECT_DOMAIN
 
@@ -25,7 +26,7 @@ def is_quick_to_compile(puzzle: Definition) -> bool:
     domains = [min(len(v.domain), LARGEST_DIRECT_DOMAIN) for v in puzzle.variables]
     # A term goes through its operands' values, and a product through every pair of them.
     widest = max(domains, default=0)
-    products = sum(isinstance(term, t.Arithmetic) for term in terms)
+    products = sum(isinstance(term, Arithmetic) for term in terms)
     values = sum(domains) + len(terms) * widest + products * widest**2
     return (
         len(terms) <= _MOST_TERMS

@@ -49,7 +49,8 @@ def entries_for(item: Commented) -> Iterator[Entry]:
         case syntax.Piece():
             yield from (("pieces", [_piece(node, shape)]) for shape in _shapes(node.shape))
         case syntax.Variable():
-            yield "variables", {declared_text(node): _value(node.domain)}
+            key = "hidden" if node.is_hidden else "variables"
+            yield key, {declared_text(node): _value(node.domain)}
         case syntax.Objective():
             yield node.sense, _value(node.value)
         case syntax.Expect():

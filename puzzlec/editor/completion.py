@@ -9,11 +9,11 @@ from importlib.resources import files
 from typing import Literal
 
 from puzzlec.basics.source import Source
+from puzzlec.compiler.constraints.touches import EDGES
 from puzzlec.compiler.evaluation import builtins
 from puzzlec.compiler.evaluation.elaboration import SETTINGS
 from puzzlec.compiler.evaluation.program import LIBRARIES
 from puzzlec.compiler.space.grids import GRIDS
-from puzzlec.compiler.terms import EDGES
 from puzzlec.editor.draft import Draft
 from puzzlec.grammar import syntax
 from puzzlec.grammar.language import keywords
@@ -27,7 +27,7 @@ KEYWORDS = (
     | keywords.STATEMENT_WORDS
     | keywords.RELATIONS
     | keywords.MODIFIERS
-    | {"at", "matches", "only", "to", "outer", "another", "mirrors", "corners", "meet"}
+    | {"hidden", "at", "matches", "only", "to", "outer", "another", "mirrors", "corners", "meet"}
     | {"solution", "symmetric", "under", "solutions", "distinct", "solvable", "optimum"}
 )
 
@@ -94,6 +94,6 @@ def _names(draft: Draft, offset: int, before: str) -> Offers:
     return (
         _all(builtins.VALUES, "Constant")
         | _all(sorted(KEYWORDS), "Keyword")
-        | _all(builtins.FUNCTIONS, "Function")
+        | _all(builtins.functions(), "Function")
         | own
     )

@@ -7,8 +7,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from puzzlec.compiler.constraints.select import Select
 from puzzlec.compiler.definition import Definition
-from puzzlec.compiler.terms import Select, terms_below
+from puzzlec.compiler.terms import terms_below
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
 
 # Raise it when a release reads some text differently, and say here how to tell such a text.

@@ -5,6 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from puzzlec.compiler import terms as t
+from puzzlec.compiler.constraints.all_different import AllDifferent
+from puzzlec.compiler.constraints.comparison import Compare
+from puzzlec.compiler.constraints.filled import Filled
+from puzzlec.compiler.constraints.logic import Junction, Not
+from puzzlec.compiler.constraints.sum import Sum
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.space.shapes import connected_parts
@@ -16,7 +21,7 @@ Group = frozenset[Cell]
 def _demands(puzzle: Definition) -> Iterator[t.Operand]:
     for rule in puzzle.rules:
         whole = rule.condition
-        yield from whole.operands if isinstance(whole, t.Junction) and whole.is_and else [whole]
+        yield from whole.operands if isinstance(whole, Junction) and whole.is_and else [whole]
 
 
 class Givens:
@@ -27,16 +32,16 @@ class Givens:
         self._sums: list[tuple[Sequence[t.Operand], int]] = []
         for demand in _demands(puzzle):
             match demand:
-                case t.Compare("==", t.Variable() as own, value) if not isinstance(value, t.Term):
+                case Compare("==", t.Variable() as own, value) if not isinstance(value, t.Term):
                     self.values[own.name] = bool(value) if own.kind == "bool" else value
-                case (t.Variable() as own) | t.Not(t.Variable() as own):
+                case (t.Variable() as own) | Not(t.Variable() as own):
                     self.values[own.name] = own is demand
-                case t.Filled(cell) | t.Not(t.Filled(cell)):
+                case Filled(cell) | Not(Filled(cell)):
                     if puzzle.space and cell in puzzle.space.numbers:
-                        self.filled[cell] = isinstance(demand, t.Filled)
-                case t.AllDifferent(operands):
+                        self.filled[cell] = isinstance(demand, Filled)
+                case AllDifferent(operands):
                     self._houses.append(operands)
-                case t.Compare("==", t.Sum(addends, 0), int(total)):
+                case Compare("==", Sum(addends, 0), int(total)):
                     if all(factor == 1 for factor, _ in addends):
                         self._sums.append(([term for _, term in addends], total))
 

@@ -29,7 +29,7 @@ def written(value: Scalar) -> str:
 def panels(puzzle: Definition) -> tuple[Sequence[Panel], Sequence[Variable]]:
     """The panels, and the variables that are in none."""
     arrays: dict[str, list[Variable]] = defaultdict(list)
-    for variable in puzzle.variables:
+    for variable in puzzle.shown_variables:
         arrays[variable.array].append(variable)
     space, found, listed = puzzle.space, [], []
     for name, variables in arrays.items():

@@ -56,7 +56,7 @@ def substituted(model: FlatModel, meanings: Ints) -> FlatModel:
     new_meanings = literal_of(new_variables[variable_of(meanings)]) + is_negated(meanings)
     table = np.column_stack([new_meanings, negated(new_meanings)]).ravel()  # by old literal
     renamed = replace(
-        model,
+        model.with_constraints_renamed(table),
         variable_count=int(stays.sum()) - 1,
         counts=_renamed(model.counts, table),
         colourings=_renamed(model.colourings, table),
@@ -76,7 +76,7 @@ def _renamed_cost(cost: Cost, table: Ints) -> Cost:
     literals = table[cost.literals]
     certain, free = literals == TRUE, literals > TRUE
     offset = cost.offset + int(cost.weights[certain].sum())
-    return Cost(literals[free], cost.weights[free], offset, cost.sign)
+    return replace(cost, literals=literals[free], weights=cost.weights[free], offset=offset)
 
 
 def without_negated_literals(counts: Counts) -> Counts:

@@ -1,0 +1,155 @@
+"""`==`, `!=`, `<=` and `<` between two operands."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from puzzlec.basics.ragged import Bools, Ints
+from puzzlec.compiler.checker import Judge
+from puzzlec.compiler.evaluation.values import Fault, Value, as_quantity, as_scalar, described
+from puzzlec.compiler.facts import Facts, is_wide
+from puzzlec.compiler.flat.model import TRUE, negated
+from puzzlec.compiler.lowering.keeping import Flattened
+from puzzlec.compiler.lowering.numbers import Number, Numbers
+from puzzlec.compiler.lowering.walk import Lowering
+from puzzlec.compiler.packing.statics import Statics
+from puzzlec.compiler.term_keys import TermKeys
+from puzzlec.compiler.terms import Operand, Scalar, Term, Variable, kind_of
+
+Sign = Literal["==", "!=", "<=", "<"]
+
+_MEANINGS: dict[Sign, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<=": operator.le,
+    "<": operator.lt,
+}
+_ON_ARRAYS = {"==": np.equal, "!=": np.not_equal, "<=": np.less_equal, "<": np.less}
+_OPPOSITES: dict[Sign, Sign] = {"==": "!=", "!=": "==", "<": "<=", "<=": "<"}  # sides swapped
+
+
+@dataclass(eq=False)
+class Compare(Term):
+    sign: Sign
+    left: Operand
+    right: Operand
+
+    @property
+    def operands(self) -> tuple[Operand, ...]:
+        return self.left, self.right
+
+    def with_operands(self, operands: Sequence[Operand]) -> Term:
+        return Compare(self.sign, *operands)
+
+    def value(self, judge: Judge) -> bool:
+        return _MEANINGS[self.sign](judge.value(self.left), judge.value(self.right))
+
+    def key(self, keys: TermKeys) -> Hashable:
+        sides = keys.key(self.left), keys.key(self.right)
+        return self.sign, frozenset(sides) if self.sign in ("==", "!=") else sides
+
+    def literal(self, lowering: Lowering) -> int:
+        (left, right), defined = lowering.numbers_of(self.operands)
+        return lowering.builder.all([defined, compared(lowering.numbers, self.sign, left, right)])
+
+    def require(self, lowering: Lowering, holds: bool) -> bool:
+        if holds and self._require_count(lowering):
+            return True
+        (left, right), defined = lowering.numbers_of(self.operands)
+        if holds:
+            lowering.builder.clause([defined])
+            require_compared(lowering.numbers, self.sign, left, right)
+        elif defined == TRUE:
+            require_compared(lowering.numbers, _OPPOSITES[self.sign], right, left)
+        return holds or defined == TRUE
+
+    def _require_count(self, lowering: Lowering) -> bool:
+        """A bound on `covered` is the commonest rule on large boards, so it skips arithmetic."""
+        tally, bound = self.left, self.right
+        if self.sign == "!=" or not isinstance(tally, Term) or not isinstance(bound, int):
+            return False
+        if (literals := tally.counted_literals(lowering)) is None:
+            return False
+        low = int(bound) if self.sign == "==" else 0
+        high = bound - 1 if self.sign == "<" else int(bound)
+        lowering.builder.count(literals, low, high)
+        return True
+
+    def _as_clue(self) -> tuple[Variable, Scalar] | None:
+        """The two sides, if it asks only whether a variable has some value."""
+        is_equality = self.sign in ("==", "!=")
+        if is_equality and isinstance(self.left, Variable) and not isinstance(self.right, Term):
+            return self.left, self.right
+        return None
+
+    def fact_literals(self, facts: Facts, holds: bool) -> list[int] | None:
+        if (clue := self._as_clue()) is None:
+            return None
+        variable, value = clue
+        has_it = (self.sign == "==") == holds
+        if value not in variable.domain:
+            return None if has_it else []
+        literals = facts.literals_of_value(variable, value)
+        if has_it:
+            return literals
+        return None if is_wide(variable) else [negated(literals[0])]
+
+    @property
+    def has_static_form(self) -> bool:
+        return True
+
+    def per_placement(self, statics: Statics, operands: Sequence[Ints]) -> Bools:
+        return np.asarray(_ON_ARRAYS[self.sign](*operands))
+
+    def flattened(self, lowering: Lowering) -> Flattened | None:
+        clue = self._as_clue()
+        is_a_fact = clue is not None and not is_wide(clue[0])
+        return None if is_a_fact else super().flattened(lowering)
+
+
+def compared(numbers: Numbers, sign: Sign, left: Number, right: Number) -> int:
+    gap = numbers.difference(left, right)
+    if sign == "==":
+        return numbers.equals(gap, 0)
+    if sign == "!=":
+        return negated(numbers.equals(gap, 0))
+    return negated(numbers.at_least(gap, 1 if sign == "<=" else 0))
+
+
+def require_compared(numbers: Numbers, sign: Sign, left: Number, right: Number) -> None:
+    builder, gap = numbers.builder, numbers.difference(left, right)
+    if sign in ("<", "<="):
+        numbers.require_between(gap, gap.low, -1 if sign == "<" else 0)
+    elif (pairs := numbers.matched(gap, 0)) is not None:
+        for first, second in pairs:
+            if sign == "==":
+                builder.count([first, negated(second)], 1, 1)
+            else:
+                builder.clause([negated(first), negated(second)])
+    elif sign == "==":
+        numbers.require_between(gap, 0, 0)
+    else:
+        builder.clause([negated(numbers.equals(gap, 0))])
+
+
+def _family(operand: Operand) -> str:
+    return "number" if (kind := kind_of(operand)) == "bool" else kind
+
+
+def check_alike(operands: Iterable[Operand]) -> None:
+    examples = list({_family(operand): operand for operand in operands}.values())
+    if len(examples) > 1:
+        raise Fault(f"cannot compare {described(examples[0])} with {described(examples[1])}")
+
+
+def ordering(sign: Literal["<", "<="], left: Value, right: Value) -> Operand:
+    if not isinstance(left, Term) and not isinstance(right, Term):
+        a, b = as_scalar(left), as_scalar(right)
+        check_alike([a, b])
+        return _MEANINGS[sign](a, b)
+    return Compare(sign, as_quantity(left), as_quantity(right))

@@ -1,0 +1,60 @@
+"""What `==` means for each kind of value."""
+
+from __future__ import annotations
+
+from puzzlec.compiler.constraints.comparison import Compare, check_alike
+from puzzlec.compiler.constraints.identity import Named, SameCopy
+from puzzlec.compiler.constraints.logic import junction, negation
+from puzzlec.compiler.constraints.select import coordinates, is_open_cell
+from puzzlec.compiler.evaluation.values import (
+    NUMERAL,
+    Array,
+    Fault,
+    PieceName,
+    Value,
+    as_list,
+    as_operand,
+    as_scalar,
+    described,
+    is_cell,
+    written,
+)
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.terms import Copy, Operand, Term
+
+
+def equality(left: Value, right: Value, equal: bool = True) -> Operand:
+    if isinstance(right, Term) and not isinstance(left, Term):
+        left, right = right, left
+    if isinstance(left, Copy):
+        if not isinstance(right, Copy | PieceName):
+            raise Fault(f"cannot compare a placed piece with {described(right)}")
+        same = (
+            SameCopy(left, right)
+            if isinstance(right, Copy)
+            else Named(left, frozenset([right.name]))
+        )
+        return same if equal else negation(same)
+    if is_open_cell(left) and isinstance(right, tuple) and not is_cell(right):
+        left = coordinates(left)
+    if isinstance(left, Shape) or isinstance(right, Shape):
+        return (set(map(as_scalar, as_list(left))) == set(map(as_scalar, as_list(right)))) == equal
+    if all(isinstance(side, list | tuple | range | Array) for side in (left, right)):
+        lefts, rights = as_list(left), as_list(right)
+        if len(lefts) != len(rights):
+            return not equal
+        return junction(equal, (equality(a, b, equal) for a, b in zip(lefts, rights)))
+    a, b = as_operand(left), as_operand(right)
+    if not isinstance(a, Term):
+        _refuse_quoted_number(a, b)
+        return (a == b) == equal
+    check_alike([a, b])
+    return Compare("==" if equal else "!=", a, b)
+
+
+def _refuse_quoted_number(a: Operand, b: Operand) -> None:
+    """A picture's digits are numbers. Other strings may stand among numbers, as "?" does."""
+    number, text = (b, a) if isinstance(a, str) else (a, b)
+    if type(number) is int and isinstance(text, str) and NUMERAL.fullmatch(text):
+        help = f"write {int(text)} without quotes; the digits of `marks` are numbers"
+        raise Fault(f"a number never equals the string {written(text)}", help)

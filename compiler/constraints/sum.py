@@ -1,0 +1,147 @@
+"""Weighted sums, and with them `count` and `len`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from puzzlec.basics.ragged import Ints
+from puzzlec.compiler.checker import Judge
+from puzzlec.compiler.constraints.identity import Size
+from puzzlec.compiler.constraints.over_pieces import OverPieces
+from puzzlec.compiler.constraints.select import select
+from puzzlec.compiler.constraints.signatures import Function, may_be_missing, of_chosen, over_items
+from puzzlec.compiler.evaluation.values import (
+    NUMBER_BITS,
+    Fault,
+    Guarded,
+    Lookup,
+    PieceName,
+    Value,
+    as_items,
+    as_number,
+    as_quantity,
+    as_rule,
+    unguarded,
+)
+from puzzlec.compiler.evaluation.world import World
+from puzzlec.compiler.flat.integers import Linear
+from puzzlec.compiler.lowering.numbers import Number
+from puzzlec.compiler.lowering.walk import Lowering
+from puzzlec.compiler.packing.statics import Statics, is_small
+from puzzlec.compiler.term_keys import TermKeys, bag
+from puzzlec.compiler.terms import Copy, Kind, Operand, Term
+
+
+@dataclass(eq=False)
+class Sum(Term):
+    """It is never kept whole, as every flat operand is a sum already."""
+
+    addends: tuple[tuple[int, Operand], ...]  # each with its factor
+    constant: int
+    kind: Kind = "number"
+
+    @cached_property
+    def factors(self) -> tuple[int, ...]:
+        return tuple(factor for factor, _ in self.addends)
+
+    @cached_property
+    def operands(self) -> tuple[Operand, ...]:
+        return tuple(addend for _, addend in self.addends)
+
+    def with_operands(self, operands: Sequence[Operand]) -> Term:
+        return Sum(tuple(zip(self.factors, operands)), self.constant)
+
+    def value(self, judge: Judge) -> int:
+        products = map(operator.mul, self.factors, judge.values(self.operands))
+        return sum(products, self.constant)
+
+    def key(self, keys: TermKeys) -> Hashable:
+        return self.signed_key(keys, 1)
+
+    def signed_key(self, keys: TermKeys, sign: int) -> Hashable:
+        addends = bag((sign * factor, keys.key(addend)) for factor, addend in self.addends)
+        return sign * self.constant, addends
+
+    def number(self, lowering: Lowering) -> Number:
+        addends = [(factor, lowering.number(addend)) for factor, addend in self.addends]
+        return lowering.numbers.total(addends, self.constant)
+
+    @property
+    def has_static_form(self) -> bool:
+        return all(map(is_small, [self.constant, *self.factors]))
+
+    def per_placement(self, statics: Statics, operands: Sequence[Ints]) -> Ints:
+        return np.asarray(self.constant + np.array(self.factors) @ np.array(operands))
+
+    def linear(self, lowering: Lowering) -> tuple[Linear, int]:
+        addends, defined = lowering.keeper.linears(self.operands)
+        return Linear.total(zip(self.factors, addends), self.constant), defined
+
+
+def check_size(bits: int) -> None:
+    if bits > NUMBER_BITS:
+        raise Fault(f"this number has more than {NUMBER_BITS} bits")
+
+
+def weighted_sum(addends: Iterable[tuple[int, Value]]) -> Operand:
+    factors: dict[Operand, int] = {}
+    constant = 0
+    for factor, value in addends:
+        addend = as_quantity(value)
+        if isinstance(addend, Sum):
+            constant += factor * addend.constant
+            for inner, term in addend.addends:
+                factors[term] = factors.get(term, 0) + factor * inner
+        elif isinstance(addend, Term):
+            factors[addend] = factors.get(addend, 0) + factor
+        else:
+            constant += factor * as_number(addend)
+    check_size(constant.bit_length())
+    if not factors:
+        return constant
+    return Sum(tuple((factor, term) for term, factor in factors.items()), constant)
+
+
+def total(items: Iterable[Value]) -> Operand:
+    """The sum of items, some of which may be Guarded."""
+    addends = []
+    for guard, item in map(unguarded, items):
+        addend = as_quantity(item)
+        if guard.condition is not True:
+            addend = select(guard.condition, {True: addend, False: 0})
+        for copy, names in reversed(guard.binders):
+            addend = OverPieces(copy, names, addend, "number")
+        addends.append((1, addend))
+    return weighted_sum(addends)
+
+
+def _count(items: Sequence[Value]) -> Operand:
+    pairs = map(unguarded, items)
+    return total(Guarded(guard, _counted(item)) for guard, item in pairs)
+
+
+def _counted(item: Value) -> Operand:
+    if isinstance(item, Copy):
+        return True
+    return item.quantity if isinstance(item, Lookup) else as_rule(item)
+
+
+def _len(world: World, value: Value) -> Value:
+    if may_be_missing(value):
+        return of_chosen(partial(_len, world), value)
+    if isinstance(value, Copy):
+        return Size(value)
+    if isinstance(value, range):
+        return len(value)
+    items = world.shape(value).ordered if isinstance(value, PieceName) else as_items(value)
+    if not isinstance(items, list) or not any(type(item) is Guarded for item in items):
+        return len(items)
+    return total(Guarded(unguarded(item)[0], 1) for item in items)
+
+
+FUNCTIONS = {"count": over_items(_count), "len": Function(1, 1, _len), "sum": over_items(total)}

@@ -1,0 +1,164 @@
+"""`in`: a row of values is one of those listed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from puzzlec.compiler.checker import Judge
+from puzzlec.compiler.constraints.comparison import check_alike, ordering
+from puzzlec.compiler.constraints.equality import equality
+from puzzlec.compiler.constraints.identity import Named
+from puzzlec.compiler.constraints.logic import conjunction, disjunction, negation
+from puzzlec.compiler.constraints.over_pieces import for_every
+from puzzlec.compiler.constraints.select import select
+from puzzlec.compiler.evaluation.values import (
+    ALWAYS,
+    Array,
+    Choices,
+    Fault,
+    PieceName,
+    Value,
+    as_items,
+    as_list,
+    as_operand,
+    as_rule,
+    as_scalar,
+    is_cell,
+    unguarded,
+    written,
+)
+from puzzlec.compiler.flat.model import negated
+from puzzlec.compiler.lowering.builder import Builder
+from puzzlec.compiler.lowering.keeping import Flattened
+from puzzlec.compiler.lowering.numbers import Cases, Number, Numbers
+from puzzlec.compiler.lowering.walk import Lowering
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.term_keys import TermKeys, bag
+from puzzlec.compiler.terms import Copy, Operand, Scalar, Term
+
+Row: TypeAlias = tuple[Scalar, ...]
+
+
+@dataclass(eq=False)
+class Table(Term):
+    operands: tuple[Operand, ...]
+    rows: frozenset[Row]
+
+    def value(self, judge: Judge) -> bool:
+        return tuple(judge.values(self.operands)) in self.rows
+
+    def key(self, keys: TermKeys) -> Hashable:
+        columns = list(map(keys.key, self.operands))
+        rows = frozenset(bag(zip(columns, map(keys.key, row))) for row in self.rows)
+        return rows, bag(columns)
+
+    def _coded_rows(self, lowering: Lowering) -> list[tuple[int, ...]]:
+        return sorted({tuple(map(lowering.code, row)) for row in sorted(self.rows)})
+
+    def literal(self, lowering: Lowering) -> int:
+        operands, defined = lowering.numbers_of(self.operands)
+        listed = _is_listed(lowering.numbers, operands, self._coded_rows(lowering))
+        return lowering.builder.all([defined, listed])
+
+    def require(self, lowering: Lowering, holds: bool) -> bool:
+        if not holds:
+            return False
+        numbers, builder = lowering.numbers, lowering.builder
+        operands, defined = lowering.numbers_of(self.operands)
+        builder.clause([defined])
+        rows = self._coded_rows(lowering)
+        if len(operands) == 1 or (columns := numbers.cases_of_all(operands)) is None:
+            builder.clause([_is_listed(numbers, operands, rows)])
+            return True
+        live = [row for row in rows if all(value in cases for value, cases in zip(row, columns))]
+        if len(columns) == 2:
+            _require_partners(builder, columns, live)
+        else:
+            _require_one_row(builder, columns, live)
+        return True
+
+    def flattened(self, lowering: Lowering) -> Flattened:
+        operands, defined = lowering.keeper.linears(self.operands)
+        return Flattened(Table(tuple(operands), frozenset(self._coded_rows(lowering))), defined)
+
+
+def _is_listed(
+    numbers: Numbers, operands: Sequence[Number], rows: Sequence[tuple[int, ...]]
+) -> int:
+    if len(operands) == 1:
+        return numbers.member(operands[0], {row[0] for row in rows})
+    builder = numbers.builder
+    matches = [builder.all(list(map(numbers.equals, operands, row))) for row in rows]
+    return builder.any_exclusive(matches)
+
+
+def _require_partners(
+    builder: Builder, columns: Sequence[Cases], rows: Sequence[tuple[int, ...]]
+) -> None:
+    """With two columns, each value needs one of the values that it is listed with."""
+    for own, other in ((0, 1), (1, 0)):
+        partners = defaultdict(list)
+        for row in rows:
+            partners[row[own]].append(columns[other][row[other]])
+        for value, literal in columns[own].items():
+            builder.clause([negated(literal), *partners[value]])
+
+
+def _require_one_row(
+    builder: Builder, columns: Sequence[Cases], rows: Sequence[tuple[int, ...]]
+) -> None:
+    picks = builder.one_of(len(rows))
+    for place, cases in enumerate(columns):
+        supports = defaultdict(list)
+        for pick, row in zip(picks, rows):
+            supports[row[place]].append(pick)
+        for value, literal in cases.items():
+            builder.count([negated(literal), *supports[value]], 1, 1)
+
+
+def membership(subject: Value, collection: Value) -> Operand:
+    if isinstance(collection, Choices):
+        cases = {key: membership(subject, case) for key, case in collection.cases.items()}
+        return as_rule(select(collection.index, cases))
+    if isinstance(subject, Copy) and not isinstance(collection, Array):
+        items = as_items(collection)
+        if all(isinstance(item, PieceName) for item in items):
+            return Named(subject, frozenset(item.name for item in items))
+    if isinstance(collection, range) and not isinstance(subject, tuple | str):
+        above = ordering("<=", collection.start, subject)
+        return conjunction([above, ordering("<", subject, collection.stop)])
+    if isinstance(collection, Shape) and is_cell(subject):
+        if len(example := next(iter(collection.cells), subject)) != len(subject):
+            raise Fault(f"{written(subject)} cannot be in a shape of cells like {written(example)}")
+        return subject in collection.cells
+    items = as_items(collection)
+    if (table := _table(subject, items)) is not None:
+        return table
+    return disjunction(
+        negation(for_every(guard, equality(subject, item, equal=False)))
+        if guard is not ALWAYS
+        else equality(subject, item)
+        for guard, item in map(unguarded, items)
+    )
+
+
+def _table(subject: Value, items: Sequence[Value]) -> Operand | None:
+    """`subject in items` as a table, if the subject is open and the items are fixed."""
+    is_row = isinstance(subject, tuple | list)
+    parts = subject if is_row else [subject]
+    if not any(isinstance(part, Term) for part in parts):
+        return None
+    try:
+        operands = tuple(map(as_operand, parts))
+        rows = [tuple(map(as_scalar, as_list(item) if is_row else [item])) for item in items]
+    except Fault:
+        return None
+    for row in rows:
+        if len(row) != len(operands):
+            raise Fault(f"the row {written(row)} should have {len(operands)} values")
+    for operand, column in zip(operands, zip(*rows)):
+        check_alike([operand, *column])
+    return Table(operands, frozenset(rows))
