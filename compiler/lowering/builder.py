@@ -15,7 +15,7 @@ from puzzlec.basics.ragged import Ints, Ragged, ints, offsets
 from puzzlec.compiler.flat.model import FALSE, TRUE, Counts, negated
 
 LARGEST_TOTAL = 1 << 60
-_PATIENCE = 400_000  # entries; making so many takes about 50 ms
+_PATIENCE = 300_000  # entries; making so many takes about 50 ms
 
 
 class DearRules(Exception):
