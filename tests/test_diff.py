@@ -62,7 +62,7 @@ def test_the_same_meaning(diff, old, new):
         ("region 2x2\npiece D = 1x2", "region 2x2\npiece E = 1x2", "pieces"),
         ("var x in bool", "var x in 0..1", "variables"),
         ("var x in [1, 3]", "var x in 1..3", "variables"),
-        ("region 2x2\nvar x[cells] in bool", "region 2x2\nvar x[0..1, 0..1] in bool", "variables"),
+        ("region 2x2\nvar x[rows[0]] in bool", "region 2x2\nvar x[0, 0..1] in bool", "variables"),
         (XYZ + "minimize x", XYZ + "maximize x", "objective"),
         ("def f(a) = a", "def f(a) = -a", "definitions"),
     ],
