@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from puzzlec.basics.diagnostics import Diagnostic
 from puzzlec.compiler.definition import Arrangement, Definition, Placed, Rule
-from puzzlec.compiler.space.grids import Cell, Vector, minus
+from puzzlec.compiler.space.grids import Cell, Vector
 from puzzlec.compiler.space.pieces import Orientation
 from puzzlec.compiler.terms import Copy, Operand, Term, Undefined
 
@@ -88,16 +88,9 @@ class Checker:
             yield f"two pieces cover {covered.most_common(1)[0][0]}"
         if not puzzle.partial and len(judge.owner) < len(self.space.cells):
             yield f"nothing covers {min(self.space.region.cells.difference(judge.owner))}"
-        if self.grid.is_edges and not puzzle.crossings:
-            yield from _crossings(judge.owner)
-
-
-def _crossings(owner: Mapping[Cell, Studied]) -> Iterator[str]:
-    for (row, column), piece in owner.items():
-        if row % 2 == 0 and owner.get((row, column + 2)) is piece:
-            above, below = owner.get((row - 1, column + 1)), owner.get((row + 1, column + 1))
-            if above and above is below and above is not piece:
-                yield f"{piece.name} crosses {above.name}"
+        if self.grid.crossings and not puzzle.crossings:
+            for one, other in self.grid.crossings(judge.owner):
+                yield f"{one.name} crosses {other.name}"
 
 
 class Studied:
@@ -112,10 +105,7 @@ class Studied:
     @cached_property
     def pose(self) -> tuple[Orientation, Vector]:
         """How it lies, and how far it is moved."""
-        grid = self.checker.grid
-        sites = list(map(grid.site, self.cells))
-        orientation = grid.normalised(sites)
-        return orientation, minus(min(sites), orientation[0])
+        return self.checker.space.orientation_of(self.cells)
 
     @cached_property
     def fits(self) -> bool:
@@ -137,7 +127,7 @@ class Studied:
         return self._rim(by_point=True)
 
     def _rim(self, by_point: bool) -> frozenset[Cell]:
-        neighbours = (self.checker.grid.neighbours(cell, by_point) for cell in self.cells)
+        neighbours = (self.checker.space.neighbours(cell, by_point) for cell in self.cells)
         return frozenset[Cell]().union(*neighbours).difference(self.cells)
 
 

@@ -1,8 +1,11 @@
+from itertools import product
+
 import pytest
 
 import puzzlec
 from puzzlec.compiler.space.grids import GRIDS
 from puzzlec.compiler.space.pieces import polyforms
+from puzzlec.compiler.space.placements import Placements
 
 
 def region(grid, shape):
@@ -63,8 +66,8 @@ def test_named_sets_hold_every_shape_once(grid, name, size, one_sided):
     ],
 )
 def test_figures(grid, shape, cells, symmetries):
-    board = region(grid, shape)
-    assert (len(board.cells), len(board.motions)) == (cells, symmetries)
+    space = region(grid, shape)
+    assert (len(space.cells), len(space.motions)) == (cells, symmetries)
 
 
 @pytest.mark.parametrize(
@@ -93,3 +96,36 @@ def test_shape_arithmetic():
         (2, 0),
         (2, 2),
     )
+
+
+@pytest.mark.parametrize("grid", GRIDS.values(), ids=list(GRIDS))
+def test_figures_know_their_cell_counts(grid):
+    for figure in grid.figures.values():
+        for side_count in figure.side_counts:
+            for sides in product(range(1, 6), repeat=side_count):
+                assert figure.cell_count(*sides) == len(set(figure.cells(*sides)))
+
+
+@pytest.mark.parametrize(
+    ("grid", "shape", "piece"),
+    [
+        ("square", "4x5", "pentominoes['F']"),
+        ("cube", "2x3x3", "soma['a']"),
+        ("hex", "hexagon(3)", "tetrahexes['J']"),
+        ("triangle", "hexagon(2)", "hexiamonds['F']"),
+        ("sticks", "3x3", "tetrasticks['L']"),
+    ],
+)
+def test_each_placement_knows_its_pose(grid, shape, piece):
+    spec = (
+        f"grid {grid}\nregion {shape}\npiece None = 1x1 copies 0\npiece A = {piece}\npiece B = 1x2"
+    )
+    definition = puzzlec.loads(spec.replace("'", '"')).definition
+    space = definition.space
+    placements = Placements.on(space, definition.pieces)
+    assert len(set(placements.poses.tolist())) > 2
+    for number, pose in enumerate(placements.poses.tolist()):
+        owner = definition.pieces[placements.by_piece.owners[number]]
+        cells = [space.cells[cell] for cell in placements.cells[number]]
+        assert space.orientation_of(cells)[0] == owner.poses[pose]
+    assert len(placements.poses) == len(placements)

@@ -161,7 +161,7 @@ def test_the_view_that_turns_is_no_mirror_image(run, page):  # noqa: F811
     assert run("solve", "s.puzzle", "-o", "x.html", spec=spec).exit_code == 0
     page.goto(Path("x.html").resolve().as_uri())
     assert {"layer 0 (bottom)", "layer 1 (top)"} <= set(page.locator("#flat text").all_text_contents())  # fmt: skip
-    assert "layer 0 at the bottom" in page.inner_text("#pose")
+    assert "layer 0 at the bottom" in page.inner_text("#stance")
     page.fill("#apart", "100")
     labels = page.locator("#solid text").all()
     at = {e.text_content(): np.array([float(e.get_attribute(a)) for a in "xy"]) for e in labels}

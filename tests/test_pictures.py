@@ -77,7 +77,7 @@ def test_embeddings_are_not_distorted(grid):
     radii = {
         round(dist(plane.centre(own), plane.at(point)), 6)
         for own in [cell, *flat]
-        for point in grid.points(own)
+        for point in plane.points(own)
     }
     assert len(radii) == 1
 

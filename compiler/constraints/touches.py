@@ -70,7 +70,7 @@ def _cells_along(space: Space, edge: str) -> Bools:
         return open_sides > 0
     hole_sides = np.zeros_like(open_sides)
     for hole in space.holes:
-        rim = space.region.cells.intersection(space.grid.neighbours(hole))
+        rim = space.region.cells.intersection(space.neighbours(hole))
         hole_sides[[space.numbers[cell] for cell in rim]] += 1
     return hole_sides > 0 if edge == "hole" else open_sides > hole_sides
 

@@ -25,9 +25,9 @@ from puzzlec.compiler.evaluation.values import (
     expected,
 )
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.compiler.space.grids import CUBE, SQUARE, Cell
+from puzzlec.compiler.space.grids import GRIDS, Cell
 from puzzlec.compiler.space.pieces import polyforms
-from puzzlec.compiler.space.sets import SETS
+from puzzlec.compiler.space.sets import SET_NAMES, drawn_set, home_of
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import pack
 
@@ -77,6 +77,8 @@ def _lines(axis: str, world: World) -> list[Shape]:
 
 def _diagonals(world: World) -> list[Shape]:
     places = world.space.coordinates
+    if not world.grid.diagonals:
+        raise Fault(f"the {world.grid.name} grid has no diagonals")
     layers = places[:, : world.grid.dimension - 2]
     keys = (np.column_stack([layers, places @ form]) for form in world.grid.diagonals)
     return [line for own in keys for line in _grouped(world, own)]
@@ -91,7 +93,7 @@ def _blocks(world: World, *sides: Value) -> list[Shape]:
 
 
 def _neighbours(by_point: bool, world: World, cell: Cell) -> Shape:
-    return Shape(world.space.region.cells.intersection(world.grid.neighbours(cell, by_point)))
+    return Shape(world.space.region.cells.intersection(world.space.neighbours(cell, by_point)))
 
 
 def _polyforms(world: World, size: Value) -> PieceSet:
@@ -106,48 +108,41 @@ def _generated(size: int, shapes: Sequence[Shape]) -> PieceSet:
     return PieceSet(tuple(members), generated=True)
 
 
-def _check_grid(name: str, world: World) -> None:
-    world.need_grid()
-    grid = SETS[name].grid if name in SETS else SQUARE
-    if grid is not world.grid and (grid, world.grid) != (SQUARE, CUBE):
-        message = f"`{name}` is for the {grid.name} grid, not the {world.grid.name} grid"
-        raise Fault(message, f"add `grid {grid.name}`")
-
-
 def _named_set(name: str, world: World) -> PieceSet:
-    _check_grid(name, world)
-    named = SETS[name]
-    members = (PieceName(piece, world.shape_of(named.cells(piece))) for piece in named.pictures)
+    world.need_grid()
+    home = home_of(name, world.grid)
+    if home not in (world.grid, world.grid.flat):
+        message = f"`{name}` is for the {home.name} grid, not the {world.grid.name} grid"
+        raise Fault(message, f"add `grid {home.name}`")
+    if size := home.polyform_sets.get(name):
+        return _generated(size, [world.shape_of(shape) for shape in polyforms(home, size)])
+    drawn = drawn_set(home, name)
+    members = (PieceName(piece, world.shape_of(cells)) for piece, cells in drawn.items())
     return PieceSet(tuple(members), generated=False)
 
 
-def _hexominoes(world: World) -> PieceSet:
-    _check_grid("hexominoes", world)
-    return _generated(6, [world.shape_of(shape) for shape in polyforms(SQUARE, 6)])
-
-
-def _figure(name: str, least: int, most: int) -> Function:
-    return Function(least, most, lambda world, *sides: world.figure(name, *sides))
+def _figure(name: str) -> Function:
+    """It takes as many sides as on any grid; the world knows how many on this one."""
+    figures = [grid.figures[name] for grid in GRIDS.values() if name in grid.figures]
+    counts = [count for figure in figures for count in figure.side_counts]
+    return Function(min(counts), max(counts), lambda world, *sides: world.figure(name, *sides))
 
 
 _FUNCTIONS = {
     "around": of_cell(partial(_neighbours, True)),
-    "aztec": _figure("aztec", 1, 1),
     "blocks": Function(2, 3, _blocks),
-    "box": _figure("box", 2, 3),
     "edges": Function(1, 1, partial(_graph_part, 1)),
     "ensure": Function(2, 2, _ensure),
     "enumerate": Function(1, 1, _enumerate),
-    "hexagon": _figure("hexagon", 1, 1),
     "marks": Function(1, 1, lambda world, text: marks(text)),
     "neighbours": of_cell(partial(_neighbours, False)),
     "polyforms": Function(1, 1, _polyforms),
     "shape": Function(1, 1, World.shape),
     "str": Function(1, 1, lambda world, value: as_text(value)),
-    "triangle": _figure("triangle", 1, 1),
     "unique": over_items(lambda items: list({as_scalar(item): item for item in items}.values())),
     "vertices": Function(1, 1, partial(_graph_part, 0)),
     "zip": Function(1, MANY, _zip),
+    **{name: _figure(name) for grid in GRIDS.values() for name in grid.figures},
 }
 
 
@@ -168,6 +163,5 @@ VALUES: dict[str, Callable[[World], Value]] = {
     "layers": partial(_lines, "layer"),
     "diagonals": _diagonals,
     "pieces": lambda world: PlacedCopies(frozenset(world.pieces)),
-    "hexominoes": _hexominoes,
-    **{name: partial(_named_set, name) for name in SETS},
+    **{name: partial(_named_set, name) for name in SET_NAMES},
 }

@@ -19,7 +19,7 @@ from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
 from puzzlec.compiler.evaluation.program import AllowedPaths, Program, is_param
 from puzzlec.compiler.evaluation.values import ALWAYS, Fault, Value, as_quantity, as_rule, written
 from puzzlec.compiler.evaluation.world import HasLayers, World
-from puzzlec.compiler.space.grids import CUBE, GRIDS, SQUARE
+from puzzlec.compiler.space.grids import DEFAULT_GRID, DEFAULT_SOLID_GRID, GRIDS
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import Space
 from puzzlec.grammar import syntax
@@ -68,10 +68,10 @@ def _elaborated(spec: syntax.Spec, program: Program) -> Definition:
                 lost |= ANYTHING
     is_guess = word is None and GRID not in lost
     try:
-        world = World(GRIDS.get(word or "", SQUARE), is_guess, failed=set(lost))
+        world = World(GRIDS.get(word or "", DEFAULT_GRID), is_guess, failed=set(lost))
         return _Elaboration(spec, program, world).run()
     except HasLayers:
-        return _Elaboration(spec, program, World(CUBE, failed=lost)).run()
+        return _Elaboration(spec, program, World(DEFAULT_SOLID_GRID, failed=lost)).run()
 
 
 def _setting(node: syntax.Setting) -> str:
@@ -206,7 +206,7 @@ class _Elaboration:
         self.world.need_grid()
         if node.keyword == "grid" and node.value.name != self.world.grid.name:
             _misplaced(node, scope)
-        if node.keyword == "crossings" and not self.world.grid.is_edges:
+        if node.keyword == "crossings" and not self.world.grid.can_cross:
             raise Fault("only sticks can cross", "add `grid sticks`")
 
     def _region(self, node: syntax.Region, scope: Scope) -> None:

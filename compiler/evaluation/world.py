@@ -8,6 +8,7 @@ from itertools import chain
 
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, suggestion
+from puzzlec.basics.words import plural
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.cell_lists import refuse_matrix, refuse_repeats
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
@@ -24,10 +25,10 @@ from puzzlec.compiler.evaluation.values import (
     is_collection,
     written,
 )
-from puzzlec.compiler.space.grids import CUBE, SQUARE, Cell, Grid, plus
+from puzzlec.compiler.space.grids import DEFAULT_SOLID_GRID, Cell, Grid, plus
 from puzzlec.compiler.space.pictures import read_picture
 from puzzlec.compiler.space.pieces import Piece
-from puzzlec.compiler.space.shapes import COORDINATE_LIMIT, FIGURES, Shape, cell_count
+from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import Space
 from puzzlec.grammar.language.recovery import ANY_NAME, GRID, PIECES, REGION
 
@@ -84,32 +85,39 @@ class World:
         self.need_grid()
         if self.grid_is_guess:
             raise HasLayers
-        if self.grid is not CUBE:
-            help = "add `grid cube` to put flat and solid shapes together"
+        if not self.grid.has_layers:
+            help = f"add `grid {DEFAULT_SOLID_GRID.name}` to put flat and solid shapes together"
             raise Fault(f"the {self.grid.name} grid has no layers", help)
+
+    def _need_layers_for(self, coordinates: Cell) -> None:
+        """One coordinate too many is taken for a layer, if this grid's shapes can be stacked."""
+        if len(coordinates) == 3 and self.grid is DEFAULT_SOLID_GRID.flat:
+            self._need_layers()
 
     def cell(self, value: Value) -> Cell:
         if not is_cell(value):
             raise expected("a fixed cell", value)
         cell: Cell = value
-        if len(cell) == 3 and self.grid is SQUARE:
-            self._need_layers()
-        if len(cell) == 2 and self.grid is CUBE:
-            cell = (0, *cell)
-        if not self.grid.is_cell(cell):
-            self.need_grid()
-            form = f"a cell is ({', '.join(self.grid.axes)})"
-            help = f"{form}, one even and one odd" if self.grid.is_edges else form
-            raise Fault(f"{written(value)} is not a cell of the {self.grid.name} grid", help)
-        return cell
+        grid = self.grid
+        if grid.is_cell(cell):
+            return cell
+        if grid.flat and grid.flat.is_cell(cell):
+            return (0, *cell)
+        self._need_layers_for(cell)
+        self.need_grid()
+        help = f"a cell is ({', '.join(grid.axes)})"
+        if grid.cell_advice:
+            help += f", {grid.cell_advice}"
+        raise Fault(f"{written(value)} is not a cell of the {grid.name} grid", help)
 
     def shape_of(self, cells: Iterable[Cell]) -> Shape:
         """From cells that are sound, but may be flat or far away."""
-        found = list(cells)
-        if self.grid is CUBE:
-            found = [cell if len(cell) == 3 else (0, *cell) for cell in found]
-        if max(map(abs, set(chain.from_iterable(found))), default=0) > COORDINATE_LIMIT:
-            raise Fault(f"a coordinate is further than {COORDINATE_LIMIT:,} from 0")
+        found, grid = list(cells), self.grid
+        if grid.has_layers:
+            width = len(grid.axes)
+            found = [cell if len(cell) == width else (0, *cell) for cell in found]
+        if max(map(abs, set(chain.from_iterable(found))), default=0) > grid.coordinate_limit:
+            raise Fault(f"a coordinate is further than {grid.coordinate_limit:,} from 0")
         shape = Shape(frozenset(found))
         limits.CELLS.check(len(shape))
         self.spend(len(found) // 4)
@@ -138,7 +146,7 @@ class World:
             layers = read_picture(text, self.grid, is_sheet_file(text))
         if len(layers) == 1:
             return self.shape_of(layers[0])
-        if not self.grid_is_guess and self.grid is not CUBE:
+        if not self.grid_is_guess and not self.grid.has_layers:
             raise Fault(f"a blank line starts a layer, but the {self.grid.name} grid has none")
         self._need_layers()
         return self.shape_of((depth, *cell) for depth, flat in enumerate(layers) for cell in flat)
@@ -146,28 +154,29 @@ class World:
     def figure(self, name: str, *sides: Value) -> Shape:
         self.need_grid()
         sizes = [as_number(side) for side in sides]
-        if len(sizes) == 3:
-            self._need_layers()
-        if name not in FIGURES[self.grid]:
+        figure = self.grid.figures.get(name)
+        if figure is None:
             raise Fault(f"the {self.grid.name} grid has no `{name}`")
+        if len(sizes) not in figure.side_counts:
+            if len(sizes) == 3:
+                self._need_layers()
+            wanted = plural(min(figure.side_counts), "side")
+            raise Fault(f"on the {self.grid.name} grid, `{name}` takes {wanted}, not {len(sizes)}")
         if min(sizes) < 0:
             raise Fault(f"a side cannot be {min(sizes)}")
-        limits.CELLS.check(max(*sizes, cell_count(self.grid, name, sizes)))
-        return self.shape_of(FIGURES[self.grid][name](*sizes))
+        limits.CELLS.check(max(*sizes, figure.cell_count(*sizes)))
+        return self.shape_of(figure.cells(*sizes))
 
     def shifted(self, value: Value, offset: Value) -> Shape:
         shape, grid = self.shape(value), self.grid
         if not is_cell(offset):
             raise expected("an offset such as (1, 2)", offset)
-        if grid.is_edges:
-            if len(offset) != 2 or any(grid.residue(offset)):
-                raise Fault("sticks move by two even numbers, as their coordinates are doubled")
-            step = offset
-        else:
-            short = len(offset) == grid.dimension < len(grid.axes)
-            step = self.cell((*offset, 0) if short else offset)
-            if any(step[grid.dimension :]):
-                raise Fault("a shape moves by (rows, columns)")
+        self._need_layers_for(offset)
+        stays_in_layer = grid.has_layers and len(offset) == 2
+        step = grid.translation((0, *offset) if stays_in_layer else offset)
+        if step is None:
+            self.need_grid()
+            raise Fault(grid.shift_advice)
         return self.shape_of(plus(cell, step) for cell in shape.cells)
 
     def piece_groups(self, value: Value) -> list[frozenset[str]]:

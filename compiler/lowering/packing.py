@@ -50,9 +50,7 @@ class Packing:
         return [origins[np.lexsort(axes[::-1])] for axes in sweeps]
 
     def _cell_name(self, number: int) -> str:
-        cell, grid = self.space.cells[number], self.space.grid
-        place = "".join(f"{axis[0]}{x}" for axis, x in zip(grid.axes[: grid.dimension], cell))
-        return place + "".join("ud"[kind] for kind in cell[grid.dimension :])
+        return self.space.grid.label(self.space.cells[number])
 
     def filled(self, cells: Iterable[Cell]) -> list[int]:
         """For each cell, in reading order, the literal that says a piece is there."""

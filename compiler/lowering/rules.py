@@ -59,7 +59,7 @@ class PuzzleLowering(Lowering):
             self.packing.require_stock()
             builder.begin("one piece a cell")
             self._orders = self.packing.require_cover()
-            if self.packing.space.grid.is_edges and not puzzle.crossings:
+            if self.packing.space.grid.can_cross and not puzzle.crossings:
                 builder.begin("no crossings")
                 self.packing.forbid_crossings()
         builder.begin("one value a variable")

@@ -17,6 +17,9 @@ from puzzlec.compiler.space.placements import Placements
 from puzzlec.compiler.space.space import Space
 
 _LONGEST_PERIOD = 8
+_LISTED_CELLS = 6
+_SIGNS = {1: "+", -1: "-"}
+_PARITIES = ("even", "odd")
 
 
 def refutation(facts: Facts) -> str | None:
@@ -24,36 +27,41 @@ def refutation(facts: Facts) -> str | None:
 
 
 def _arguments(facts: Facts) -> Iterator[str]:
-    puzzle, placements = facts.puzzle, facts.placements
-    cells, stock = placements.space.cells, stock_of(puzzle)
-    for piece, table in zip(puzzle.pieces, placements.tables):
+    definition, placements = facts.puzzle, facts.placements
+    cells, stock = placements.space.cells, stock_of(definition)
+    for piece, table in zip(definition.pieces, placements.tables):
         if piece.least and not len(table):
             yield f"{piece.name} fits nowhere in the region"
-    needed = sum(piece.least * len(piece.shape) for piece in puzzle.pieces)
+    needed = sum(piece.least * len(piece.shape) for piece in definition.pieces)
     if needed > len(cells):
         yield f"the pieces have {needed} cells, but the region has only {len(cells)}"
-    if puzzle.partial:
+    if definition.partial:
         return
-    if all(piece.least == piece.most for piece in puzzle.pieces) and needed < len(cells):
+    if all(piece.least == piece.most for piece in definition.pieces) and needed < len(cells):
         yield f"the pieces have only {needed} cells, but the region has {len(cells)}"
-    if not _totals(stock, len(cells)) >> len(cells) & 1:
+    if not _has_bit(_totals(stock, len(cells)), len(cells)):
         yield f"no choice of pieces adds up to the region's {len(cells)} cells"
     for cell in np.flatnonzero(placements.by_cell.lengths == 0).tolist():
         yield f"no piece can cover {cells[cell]}"
     sizes = np.bincount(connect_rows(len(cells), placements.cells))
     totals = _totals([Stock(size, 0, most) for size, _, most in stock], len(cells))
     for cell in np.flatnonzero(sizes).tolist():
-        if not totals >> int(sizes[cell]) & 1:
+        if not _has_bit(totals, int(sizes[cell])):
             part = f"the {sizes[cell]} cells of the part at {cells[cell]}"
             yield f"no choice of pieces adds up to {part}"
     yield from _colouring_arguments(placements, stock)
+
+
+def _has_bit(bits: int, place: int) -> bool:
+    return bits >> place & 1 == 1
 
 
 def _totals(stock: Sequence[Stock], most: int) -> int:
     """A bit for each area that the stock can make."""
     totals = 1
     for size, least, copies in stock:
-        totals, spare, batch = totals << size * least, copies - least, 1
+        totals <<= size * least
+        spare, batch = copies - least, 1  # batches of 1, 2, 4... make every number of spare copies
         while spare > 0:
             totals |= totals << size * min(batch, spare)
             spare, batch = spare - batch, 2 * batch
@@ -62,11 +70,15 @@ def _totals(stock: Sequence[Stock], most: int) -> int:
 
 
 def _colourings(space: Space, period: int) -> Iterator[tuple[str, Bools]]:
-    axes = [*space.grid.axes[: space.grid.dimension], "kind"][: len(space.grid.axes)]
+    """Ways to shade cells by their coordinates, each with the words that describe it."""
+    axes = list(space.grid.axes[: space.grid.dimension])
+    if len(space.grid.axes) > len(axes):
+        axes.append("kind")
     for form in product((1, 0, -1), repeat=len(axes)):
-        if next((k for k in form if k), 0) != 1:
+        terms = [f"{_SIGNS[factor]} {axis}" for factor, axis in zip(form, axes) if factor]
+        if not terms or terms[0].startswith("-"):  # a form and its negative shade alike
             continue
-        words = " ".join(f"{'+-'[k < 0]} {axis}" for k, axis in zip(form, axes) if k)[2:]
+        words = " ".join(terms).removeprefix("+ ")
         values = space.coordinates @ np.array(form)
         if -1 not in form:
             yield f"{words} is even", values % 2 == 0
@@ -74,7 +86,7 @@ def _colourings(space: Space, period: int) -> Iterator[tuple[str, Bools]]:
             for rest in range(period):
                 yield f"{words} is {rest} modulo {period}", values % period == rest
     for rests in product((0, 1), repeat=len(axes)):
-        words = " and ".join(f"{axis} is {('even', 'odd')[r]}" for axis, r in zip(axes, rests))
+        words = " and ".join(f"{axis} is {_PARITIES[r]}" for axis, r in zip(axes, rests))
         yield words, np.all(space.coordinates % 2 == rests, axis=1)
 
 
@@ -144,7 +156,9 @@ def _matching_argument(placements: Placements, shaded: Bools) -> Iterator[str]:
     for start in unmatched:
         if stuck := _augment(start, partners, mate):
             cells = sorted(placements.space.cells[cell] for cell in stuck)
-            listed = ", ".join(map(str, cells[:6])) + ", ..." * (len(cells) > 6)
+            listed = ", ".join(map(str, cells[:_LISTED_CELLS]))
+            if len(cells) > _LISTED_CELLS:
+                listed += ", ..."
             yield f"the {len(cells)} cells {listed} have only {len(cells) - 1} to pair with"
 
 
@@ -162,6 +176,8 @@ def _augment(start: int, partners: list[list[int]], mate: dict[int, int]) -> lis
             end: int | None = other
             while end is not None:
                 taker = came_from[end]
-                mate[end], mate[taker], end = taker, end, mate.get(taker)
+                freed = mate.get(taker)
+                mate[end], mate[taker] = taker, end
+                end = freed
             return []
     return reached

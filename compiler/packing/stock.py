@@ -14,12 +14,12 @@ class Stock(NamedTuple):
     most: int
 
 
-def stock_of(puzzle: Definition) -> list[Stock]:
+def stock_of(definition: Definition) -> list[Stock]:
     """As declared, but with no more copies than there is room for."""
-    assert puzzle.space
+    assert definition.space
     stock = []
-    for piece in puzzle.pieces:
-        room = len(puzzle.space.cells) // len(piece.shape)
+    for piece in definition.pieces:
+        room = len(definition.space.cells) // len(piece.shape)
         most = room if piece.most is None else min(room, piece.most)
         stock.append(Stock(len(piece.shape), min(piece.least, room + 1), most))
     return stock

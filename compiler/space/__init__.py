@@ -1,1 +1,1 @@
-"""Grids, shapes and pieces."""
+"""Grids, shapes and pieces, and the space that they lie in."""

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from puzzlec.basics import limits
 from puzzlec.basics.source import Span
-from puzzlec.compiler.space.grids import Cell, Grid, Turn, Vector, plus
+from puzzlec.compiler.space.grid import Grid
 from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.space.vectors import Cell, Turn, Vector, plus
 
 Freedom = Literal["free", "one-sided", "fixed"]
 Orientation = tuple[Vector, ...]  # normalised sites
@@ -28,12 +30,18 @@ class Piece:
     most: int | None  # None for any number
     span: Span = field(compare=False)
 
+    @cached_property
+    def poses(self) -> tuple[Orientation, ...]:
+        """The orientations in a fixed order. A pose is a place in it."""
+        return tuple(sorted(self.orientations))
+
 
 def default_freedom(grid: Grid) -> Freedom:
-    return "one-sided" if grid.dimension == 3 else "free"
+    return "one-sided" if grid.has_layers else "free"
 
 
 def _turned(grid: Grid, sites: Sequence[Vector], turns: Sequence[Turn]) -> frozenset[Orientation]:
+    """The normalised image under each turn, all worked out at once."""
     images = np.array(sites) @ np.array([turn.matrix for turn in turns]).transpose(0, 2, 1)
     order = np.lexsort(images.transpose(2, 0, 1)[::-1])
     images = np.take_along_axis(images, order[:, :, None], axis=1)
@@ -56,8 +64,7 @@ def shape_of(grid: Grid, sites: Iterable[Vector]) -> Shape:
 
 
 def mirrored(grid: Grid, shape: Shape) -> Shape:
-    mirror = grid.named_turns["mirror_columns"]
-    return shape_of(grid, grid.normalised(mirror(grid.site(cell)) for cell in shape))
+    return shape_of(grid, grid.normalised(grid.mirror(grid.site(cell)) for cell in shape))
 
 
 def traded_names(grid: Grid, pieces: Sequence[Piece], turn: Turn) -> dict[str, str]:
@@ -67,10 +74,11 @@ def traded_names(grid: Grid, pieces: Sequence[Piece], turn: Turn) -> dict[str, s
     for piece in sorted(pieces, key=lambda piece: piece.name):
         if turn.reflects and piece.freedom != "free":
             alike[piece.orientations].append(piece.name)
-    holder = {(len(kind), pose): kind for kind in alike for pose in kind}
-    for kind, own in alike.items():
-        image = grid.normalised(map(turn, min(kind)))
-        if twin := holder.get((len(kind), image)):
+    # A fixed piece and a one-sided one may share an orientation, but are not twins.
+    holder = {(len(allowed), one): allowed for allowed in alike for one in allowed}
+    for allowed, own in alike.items():
+        image = grid.normalised(map(turn, min(allowed)))
+        if twin := holder.get((len(allowed), image)):
             names.update(zip(own, alike[twin]))
     return names
 
@@ -78,7 +86,7 @@ def traded_names(grid: Grid, pieces: Sequence[Piece], turn: Turn) -> dict[str, s
 def polyforms(grid: Grid, size: int, span: Span | None = None) -> list[Shape]:
     """Every connected shape of so many cells, once up to the grid's default freedom."""
     turns = _allowed_turns(grid, default_freedom(grid))
-    forms = {min(_turned(grid, [grid.residues[0]], turns))}
+    forms = {min(_turned(grid, [site], turns)) for site in grid.residues}
     for _ in range(size - 1):
         grown: set[Orientation] = set()
         for form in forms:

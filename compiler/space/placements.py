@@ -1,4 +1,4 @@
-"""Every way to put each piece on the board."""
+"""Every way to put each piece in the region."""
 
 from __future__ import annotations
 
@@ -10,40 +10,37 @@ import numpy as np
 
 from puzzlec.basics import limits
 from puzzlec.basics.ragged import Bools, Ints, Ragged, ints, offsets
-from puzzlec.basics.source import Span
-from puzzlec.compiler.space.grids import Cell
-from puzzlec.compiler.space.pieces import Orientation, Piece, traded_names
-from puzzlec.compiler.space.space import OUTSIDE, Motion, Space, pack
+from puzzlec.compiler.space.pieces import Piece, traded_names
+from puzzlec.compiler.space.space import Motion, Space
+from puzzlec.compiler.space.vectors import Cell
 
 NO_IMAGE = -1
-_LARGEST_BATCH = 1 << 16  # of cells looked up at once
 
 
 @dataclass(frozen=True, eq=False)
 class Placements:
-    """Numbered piece by piece."""
+    """Numbered piece by piece, then pose by pose, then by anchor in reading order."""
 
     space: Space
     pieces: Sequence[Piece]
     tables: Sequence[Ints]  # per piece: a row of ascending cell numbers for each placement
+    pose_counts: Sequence[Sequence[int]]  # per piece: how many placements have each pose
 
     @staticmethod
     def on(space: Space, pieces: Sequence[Piece]) -> Placements:
-        fits: list[list[tuple[Ints, Ints]]] = [[] for _ in pieces]
-        count = entries = 0
-        for piece, own in zip(pieces, fits):  # all are counted before any table is made
-            for orientation in sorted(piece.orientations) if piece.most != 0 else ():
-                anchors, steps = _fits(space, orientation, piece.span)
-                count, entries = count + len(anchors), entries + len(anchors) * len(steps)
-                limits.PLACEMENTS.check(count, piece.span)
-                limits.CLAUSES.check(entries, piece.span)
-                own.append((anchors, steps))
+        anchors = _anchors(space, pieces)
         tables = []
-        for piece, own in zip(pieces, fits):
-            rows = [space.find(anchors[:, None] + steps) for anchors, steps in own]
+        for piece, own in zip(pieces, anchors):
+            rows = [space.laid(orientation, at) for orientation, at in zip(piece.poses, own)]
             none = np.empty((0, len(piece.shape)), np.int64)
             tables.append(np.sort(np.concatenate([none, *rows]), axis=1))
-        return Placements(space, pieces, tables)
+        return Placements(space, pieces, tables, [list(map(len, own)) for own in anchors])
+
+    @cached_property
+    def poses(self) -> Ints:
+        """For each placement, the place of its orientation in its piece's `poses`."""
+        by_piece = [np.repeat(np.arange(len(own)), ints(own)) for own in self.pose_counts]
+        return np.concatenate([ints(), *by_piece])
 
     @cached_property
     def cells(self) -> Ragged:
@@ -86,18 +83,21 @@ class Placements:
         return np.concatenate(images)
 
 
-def _fits(space: Space, orientation: Orientation, span: Span) -> tuple[Ints, Ints]:
-    """The packed sites where an orientation's first cell can go, and the steps to all its cells."""
-    keys = pack(np.array(orientation))
-    steps = keys - keys[0]
-    anchors = space.keys[space.kinds == space.grid.residues.index(orientation[0])]
-    batch = max(1, _LARGEST_BATCH // max(len(anchors), 1))
-    for end in range(len(steps), 1, -batch):
-        found = space.find(anchors[:, None] + steps[max(1, end - batch) : end])
-        anchors = anchors[(found != OUTSIDE).all(axis=1)]
-        if (matched := len(anchors) * (len(steps) - end)) > _LARGEST_BATCH:
-            limits.CLAUSES.check(matched, span)
-    return anchors, steps
+def _anchors(space: Space, pieces: Sequence[Piece]) -> list[list[Ints]]:
+    """For each piece and pose. All are counted against the limits before any table is made."""
+    found: list[list[Ints]] = [[] for _ in pieces]
+    count = entries = 0
+    for piece, own in zip(pieces, found):
+        if piece.most == 0:
+            continue
+        for orientation in piece.poses:
+            anchors = space.anchors(orientation, piece.span)
+            count += len(anchors)
+            entries += len(anchors) * len(orientation)
+            limits.PLACEMENTS.check(count, piece.span)
+            limits.CLAUSES.check(entries, piece.span)
+            own.append(anchors)
+    return found
 
 
 def _find_rows(table: Ints, rows: Ints) -> Ints:

@@ -14,7 +14,7 @@ from puzzlec.analysis.diff_rules import rule_changes
 from puzzlec.basics.words import plural
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.evaluation.values import written
-from puzzlec.compiler.space.grids import SQUARE
+from puzzlec.compiler.space.grids import DEFAULT_GRID
 from puzzlec.compiler.term_keys import TermKeys
 from puzzlec.compiler.terms import Scalar, Variable
 from puzzlec.pictures.text.shapes import marked, piece_caption, side_by_side, silhouette
@@ -54,7 +54,7 @@ def _settings(puzzle: Definition) -> dict[str, Entry]:
         {
             "grid": grid.name if grid else None,
             "cover": cover if puzzle.pieces else None,
-            "crossings": crossings if grid and grid.is_edges else None,
+            "crossings": crossings if grid and grid.can_cross else None,
             "symmetries": puzzle.symmetries,
         }
     )
@@ -89,7 +89,7 @@ def _cells(old: Definition | None, new: Definition | None) -> Iterator[Change]:
 
 def _pieces(old: Definition | None, new: Definition | None) -> Iterator[Change]:
     before, after = ({p.name: p for p in side.pieces} if side else {} for side in (old, new))
-    grids = [side.space.grid if side and side.space else SQUARE for side in (old, new)]
+    grids = [side.space.grid if side and side.space else DEFAULT_GRID for side in (old, new)]
     for name in {**before, **after}:
         a, b = before.get(name), after.get(name)
         # The orientations say all that the shape and its freedom do, however it was drawn.

@@ -92,7 +92,7 @@ class _Explainer:
                 )
                 yield f"pieces may be {verb}", replace(puzzle, pieces=pieces)
             before = after
-        if space.grid.is_edges and not puzzle.crossings:
+        if space.grid.can_cross and not puzzle.crossings:
             yield "sticks may cross (`crossings allowed`)", replace(puzzle, crossings=True)
         needed = sum(piece.least * len(piece.shape) for piece in puzzle.pieces)
         if not puzzle.partial and all(p.least for p in puzzle.pieces) and needed < len(space.cells):

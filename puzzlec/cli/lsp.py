@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib.resources import files
 from importlib.util import find_spec
 
 import click
@@ -28,8 +27,9 @@ def lsp(schema: bool, textmate: bool) -> None:
     if schema and textmate:
         raise click.UsageError("give --schema or --textmate, not both")
     if schema or textmate:
-        name = "yaml/puzzle.schema.json" if schema else "language/puzzle.tmLanguage.json"
-        click.echo(files("puzzlec.grammar").joinpath(name).read_bytes(), nl=False)
+        from puzzlec.editor.assets import textmate_grammar, yaml_schema
+
+        click.echo((yaml_schema() if schema else textmate_grammar()).encode(), nl=False)
         return
     if find_spec("pygls") is None:
         raise error("the language server needs pygls", help='in the clone: pip install ".[lsp]"')

@@ -16,7 +16,7 @@ from puzzlec.cli.runs import Runs
 from puzzlec.cli.stopping import timed
 from puzzlec.pictures.files import save_unsolved
 from puzzlec.pictures.svg.single import artist_for
-from puzzlec.pictures.text.puzzle import unsolved
+from puzzlec.pictures.text.unsolved import unsolved
 
 
 @click.command()
@@ -36,4 +36,4 @@ def show(spec: str, params: Mapping[str, str], output: Path | None) -> None:
         say(f"Saved {output}.")
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        click.echo(unsolved(artist_for(definition).puzzle, colour))
+        click.echo(unsolved(artist_for(definition).definition, colour))

@@ -14,7 +14,7 @@ from puzzlec.compiler.evaluation.evaluator import Evaluator
 from puzzlec.compiler.evaluation.program import Program
 from puzzlec.compiler.evaluation.values import PieceName
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.compiler.space.grids import SQUARE
+from puzzlec.compiler.space.grids import DEFAULT_GRID
 from puzzlec.editor import startup
 from puzzlec.grammar import syntax
 from puzzlec.grammar.language.parser import parse
@@ -69,7 +69,7 @@ class Draft:
     @cached_property
     def evaluator(self) -> Evaluator:
         """It knows the region and the pieces, but not the variables."""
-        world = World(SQUARE)
+        world = World(DEFAULT_GRID)
         if self.puzzle and (space := self.puzzle.space):
             is_real = self.puzzle.spans["region"].source is not self._stand_ins.source
             world = World(space.grid, region=space if is_real else None)

@@ -18,26 +18,29 @@ from puzzlec.pictures.panels import Panel
 Group = frozenset[Cell]
 
 
-def _demands(puzzle: Definition) -> Iterator[t.Operand]:
-    for rule in puzzle.rules:
+def _demands(definition: Definition) -> Iterator[t.Operand]:
+    for rule in definition.rules:
         whole = rule.condition
-        yield from whole.operands if isinstance(whole, Junction) and whole.is_and else [whole]
+        if isinstance(whole, Junction) and whole.is_and:
+            yield from whole.operands
+        else:
+            yield whole
 
 
 class Givens:
-    def __init__(self, puzzle: Definition) -> None:
+    def __init__(self, definition: Definition) -> None:
         self.values: dict[str, t.Scalar] = {}
         self.filled: dict[Cell, bool] = {}
         self._houses: list[Sequence[t.Operand]] = []
         self._sums: list[tuple[Sequence[t.Operand], int]] = []
-        for demand in _demands(puzzle):
+        for demand in _demands(definition):
             match demand:
                 case Compare("==", t.Variable() as own, value) if not isinstance(value, t.Term):
                     self.values[own.name] = bool(value) if own.kind == "bool" else value
                 case (t.Variable() as own) | Not(t.Variable() as own):
                     self.values[own.name] = own is demand
                 case Filled(cell) | Not(Filled(cell)):
-                    if puzzle.space and cell in puzzle.space.numbers:
+                    if definition.space and cell in definition.space.numbers:
                         self.filled[cell] = isinstance(demand, Filled)
                 case AllDifferent(operands):
                     self._houses.append(operands)
@@ -71,15 +74,17 @@ def _places(panel: Panel) -> dict[t.Operand, Cell]:
 
 
 def _group(places: Mapping[t.Operand, Cell], operands: Sequence[t.Operand]) -> Group:
-    is_inside = all(operand in places for operand in operands)
-    return frozenset(places[operand] for operand in operands if is_inside)
+    """Empty unless every operand is in the panel."""
+    if not all(operand in places for operand in operands):
+        return frozenset()
+    return frozenset(places[operand] for operand in operands)
 
 
 def _is_connected(panel: Panel, group: Group) -> bool:
-    return len(list(connected_parts(group, panel.grid.neighbours))) == 1
+    return len(list(connected_parts(group, panel.space.neighbours))) == 1
 
 
 def _is_patch(panel: Panel, group: Group) -> bool:
     """Connected, and not a row or a column."""
-    axes = list(zip(*group))[: panel.grid.dimension]
+    axes = list(zip(*group))[: panel.space.grid.dimension]
     return sum(len(set(axis)) > 1 for axis in axes) > 1 and _is_connected(panel, group)

@@ -9,15 +9,17 @@ from typing import NamedTuple, cast
 
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.facts import compact
-from puzzlec.compiler.space.grids import SQUARE, Cell, Grid
+from puzzlec.compiler.space.grids import DEFAULT_GRID, Cell
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.space.space import Space
 from puzzlec.compiler.terms import Scalar, Variable
 
 
 class Panel(NamedTuple):
     title: str  # empty if the panel is all that there is to show
-    grid: Grid
+    space: Space  # the puzzle's, or for a matrix one of its own
     variables: Mapping[Cell, Variable]
-    is_on_board: bool
+    is_on_region: bool
 
 
 def written(value: Scalar) -> str:
@@ -26,12 +28,12 @@ def written(value: Scalar) -> str:
 
 
 @lru_cache(4)
-def panels(puzzle: Definition) -> tuple[Sequence[Panel], Sequence[Variable]]:
+def panels(definition: Definition) -> tuple[Sequence[Panel], Sequence[Variable]]:
     """The panels, and the variables that are in none."""
     arrays: dict[str, list[Variable]] = defaultdict(list)
-    for variable in puzzle.shown_variables:
+    for variable in definition.shown_variables:
         arrays[variable.array].append(variable)
-    space, found, listed = puzzle.space, [], []
+    space, found, listed = definition.space, [], []
     for name, variables in arrays.items():
         if space and all(v.index and v.index[-1] in space.numbers for v in variables):
             slices: dict[tuple[Scalar, ...], dict[Cell, Variable]] = defaultdict(dict)
@@ -39,12 +41,14 @@ def panels(puzzle: Definition) -> tuple[Sequence[Panel], Sequence[Variable]]:
                 slices[v.index[:-1]][cast(Cell, v.index[-1])] = v
             for index, own in slices.items():
                 title = f"{name}[{', '.join(map(written, index))}]" if index else name
-                found.append(Panel(title, space.grid, own, True))
+                found.append(Panel(title, space, own, True))
         elif _is_matrix(variables):
-            found.append(Panel(name, SQUARE, {cast(Cell, v.index): v for v in variables}, False))
+            entries = {cast(Cell, v.index): v for v in variables}
+            matrix = Space(DEFAULT_GRID, Shape(frozenset(entries)))
+            found.append(Panel(name, matrix, entries, False))
         else:
             listed += variables
-    if len(arrays) == len(found) == 1 and not puzzle.pieces:
+    if len(arrays) == len(found) == 1 and not definition.pieces:
         found = [found[0]._replace(title="")]
     return found, listed
 

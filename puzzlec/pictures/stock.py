@@ -12,7 +12,9 @@ def stock_words(grid: Grid, piece: Piece) -> str:
         copies = f"{piece.least} or more" if piece.least else "any number"
     elif piece.least != piece.most:
         copies = f"{piece.least} to {piece.most}"
+    elif piece.most != 1:
+        copies = f"{piece.most} copies"
     else:
-        copies = f"{piece.most} copies" * (piece.most != 1)
+        copies = ""
     freedom = piece.freedom if piece.freedom != default_freedom(grid) else ""
     return ", ".join(filter(None, [copies, freedom]))

@@ -28,40 +28,39 @@ from puzzlec.pictures.svg.markup import (
 )
 from puzzlec.pictures.svg.pens import fitted, pen_for
 from puzzlec.pictures.svg.plane import Plane
-from puzzlec.pictures.svg.pose import clearest, standing
+from puzzlec.pictures.svg.stance import clearest, standing
 from puzzlec.pictures.svg.values import ValueGrid, ValueTable
 
 _STOCK_SCALE = 0.6
 
 
 class Artist:
-    def __init__(self, puzzle: Definition) -> None:
-        self.puzzle, space = puzzle, puzzle.space
-        self.title = puzzle.title or "Definition"
-        self._givens = Givens(puzzle)
-        gridded, self._listed = panels(puzzle)
-        self._grids = [
-            ValueGrid(own, self._givens, space.cells if space else ()) for own in gridded
-        ]
+    def __init__(self, definition: Definition) -> None:
+        self.definition, space = definition, definition.space
+        self.title = definition.title or "Puzzle"
+        self._givens = Givens(definition)
+        gridded, self._listed = panels(definition)
+        self._grids = [ValueGrid(own, self._givens) for own in gridded]
         self._table = ValueTable(self._listed, self._givens, True) if self._listed else None
         self._layers = self.solid = None
-        self._colours = own_colours(puzzle)
-        self._labels = labels(puzzle) if len(puzzle.pieces) > 1 or puzzle.partial else {}
+        self._colours = own_colours(definition)
+        is_labelled = len(definition.pieces) > 1 or definition.partial
+        self._labels = labels(definition) if is_labelled else {}
+        self._pointers = list(filter(definition.has_cell_values, self._listed))
         # A region with nothing on it is still drawn if some variable's value is one of its cells.
-        if space and (puzzle.pieces or any(map(puzzle.has_cell_values, self._listed))):
-            self._layers = Layers(space.grid, space.cells, self._labels, dotted=puzzle.partial)
-            if puzzle.pieces and space.grid.dimension == 3:
+        if space and (definition.pieces or self._pointers):
+            self._layers = Layers(space.grid, space.cells, self._labels, dotted=definition.partial)
+            if definition.pieces and space.grid.drawing.solid_view == "cubes":
                 self.solid = Isometric(space.cells, standing(space.cells))
-        self._pointers = [variable for variable in self._listed if puzzle.has_cell_values(variable)]
 
     def colours(self, pieces: Sequence[Placed]) -> Mapping[Placed, str]:
         """Outlines keep copies apart, so colours vary only where there is a single piece."""
         if len(self._colours) == 1:
-            return piece_colours(self.puzzle, pieces)
+            return piece_colours(self.definition, pieces)
         return {placed: self._colours[placed.name] for placed in pieces}
 
     def heading(self, *notes: str) -> Figure:
-        title = [note(self.puzzle.title, 17, INK, True)] if self.puzzle.title else []
+        title = [note(self.definition.title, 17, INK, True)] if self.definition.title else []
         return stacked([*title, *(note(words, 13) for words in notes if words)], 3)
 
     def legend(self, width: float) -> Figure:
@@ -98,7 +97,7 @@ class Artist:
     @cached_property
     def region(self) -> Mapping[Placed, str]:
         """The whole region as one blank piece."""
-        return {Placed("", self.puzzle.space.cells): BLANK} if self.puzzle.space else {}
+        return {Placed("", self.definition.space.cells): BLANK} if self.definition.space else {}
 
     def unsolved(self, with_solid: bool = True) -> Figure:
         """The region, the givens and the stock of pieces."""
@@ -116,22 +115,24 @@ class Artist:
         figures += [grid.figure(values, {}) for grid in self._grids]
         if self._listed:
             figures.append(ValueTable(self._listed, self._givens, False).figure(values))
-        space = flowed(figures)
-        return stacked([space, flowed(map(self._stock, self.puzzle.pieces), max(space.width, 520))])
+        top = flowed(figures)
+        return stacked([top, flowed(map(self._stock, self.definition.pieces), max(top.width, 520))])
 
     def _stock(self, piece: Piece) -> Figure:
-        assert self.puzzle.space
-        grid, cells = self.puzzle.space.grid, piece.shape.ordered
+        assert self.definition.space
+        grid, cells = self.definition.space.grid, piece.shape.ordered
         colour = self._colours[piece.name]
+        coloured = {Placed(piece.name, cells): colour}
         if self.solid:
-            shape = Isometric(cells, clearest(cells), 17).figure(
-                {Placed(piece.name, cells): colour}
-            )
+            shape = Isometric(cells, clearest(cells), 17).figure(coloured)
+        elif grid.has_layers:
+            shape = Layers(grid, cells, {}, _STOCK_SCALE).figure(coloured)
         else:
             plane = Plane(grid, cells, _STOCK_SCALE)
             shape = Figure(
                 plane.width, plane.height, [pen_for(grid).piece(plane, cells, colour, "")]
             )
-        stock = stock_words(grid, piece)
-        name = stacked([note(piece.name, 13, INK, True), *map(note, filter(None, [stock]))], 0)
-        return stacked([name, shape], 5)
+        notes = [note(piece.name, 13, INK, True)]
+        if stock := stock_words(grid, piece):
+            notes.append(note(stock))
+        return stacked([stacked(notes, 0), shape], 5)

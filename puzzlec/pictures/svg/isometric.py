@@ -8,10 +8,12 @@ from math import sqrt
 from typing import NamedTuple
 
 from puzzlec.compiler.definition import Placed
-from puzzlec.compiler.space.grids import CUBE, Cell, Turn, Vector, minus, plus
+from puzzlec.compiler.space.drawing import Point
+from puzzlec.compiler.space.grids import Cell, Turn, Vector, minus, plus
+from puzzlec.compiler.space.grids.cube import CUBE
 from puzzlec.pictures.palette import shaded
-from puzzlec.pictures.svg.markup import CACHED, INK, Figure, Point, line, path
-from puzzlec.pictures.svg.pose import FRONT, RIGHT, UP, pose_caption
+from puzzlec.pictures.svg.markup import CACHED, INK, Figure, line, path
+from puzzlec.pictures.svg.stance import FRONT, RIGHT, UP, stance_caption
 
 # The faces that show: the way each looks, two ways along it, and how much light it gets.
 _FACES = (
@@ -31,9 +33,9 @@ class _Face(NamedTuple):
 class Isometric:
     def __init__(self, cells: Collection[Cell], turn: Turn, side: float = 28) -> None:
         self._side = side
-        self.posed = {cell: turn(cell) for cell in cells}
-        self.caption = pose_caption(cells, turn)
-        cells = self.posed.values()
+        self.turned = {cell: turn(cell) for cell in cells}
+        self.caption = stance_caption(cells, turn)
+        cells = self.turned.values()
         self._origin: Point = (0, 0)
         xs, ys = zip(*(self._at(point) for cell in cells for point in CUBE.points(cell)))
         self._origin = (min(xs), min(ys))
@@ -61,7 +63,7 @@ class Isometric:
         return fill + (path(rim, stroke=INK, width=1.6) if rim else "")
 
     def figure(self, colours: Mapping[Placed, str]) -> Figure:
-        owner = {self.posed[c]: place for place, own in enumerate(colours) for c in own.cells}
+        owner = {self.turned[c]: place for place, own in enumerate(colours) for c in own.cells}
         paints, parts = list(colours.values()), []
         for place, (cell, face) in enumerate(self._faces):
             if face.cover not in owner and (own := owner.get(cell)) is not None:

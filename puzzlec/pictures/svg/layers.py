@@ -11,7 +11,7 @@ from puzzlec.compiler.space.grids import Cell, Grid
 from puzzlec.pictures.svg.markup import CACHED, FAINT, MUTED, Figure, flowed, headed, line, path
 from puzzlec.pictures.svg.pens import pen_for
 from puzzlec.pictures.svg.plane import Plane
-from puzzlec.pictures.svg.pose import layer_caption
+from puzzlec.pictures.svg.stance import layer_caption
 
 Layer = tuple[int, ...]  # empty in the plane
 Mark = tuple[Cell, str]  # a fragment, and a cell of the layer that it belongs in
@@ -31,9 +31,10 @@ class Layers:
         self._depth = grid.dimension - 2
         layers = self.split(sorted(cells))
         self._backdrops = {key: self.pen.region(self.plane, own) for key, own in layers.items()}
-        for key, own in layers.items() if dotted and not grid.is_edges else ():
-            dots = "".join(f"{line([self.plane.centre(cell)])}h0" for cell in own)
-            self._backdrops[key] += path(dots, stroke=MUTED, width=2.5)
+        if dotted and self.pen.has_area:
+            for key, own in layers.items():
+                dots = "".join(f"{line([self.plane.centre(cell)])}h0" for cell in own)
+                self._backdrops[key] += path(dots, stroke=MUTED, width=2.5)
         if len(layers) > 1:  # the whole footprint shows how the layers line up
             footprint = path(self.plane.outline(cells), stroke=FAINT, stroke_dasharray="2 4")
             self._backdrops = {key: footprint + own for key, own in self._backdrops.items()}

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-Point = tuple[float, float]
+from puzzlec.compiler.space.drawing import Point
 
 INK, MUTED, FAINT, BLANK = "#22262b", "#5d646d", "#c3c6ca", "#f6f4ee"
 MARGIN, GAP = 12, 20
@@ -60,20 +60,25 @@ def dot(at: Point, radius: float, fill: str, stroke: str = "none") -> str:
 
 def text_width(words: str, size: float) -> float:
     """A generous guess, since the reader's fonts are unknown."""
-    return size * sum(
-        1.05 if letter in "MWmw@%" or east_asian_width(letter) in "WF"
-        else 0.36 if letter in " .,:;'ijl()[]"
-        else 0.74 if letter.isupper()
-        else 0.62
-        for letter in visible(words)
-    )  # fmt: skip
+    return size * sum(map(_letter_width, visible(words)))
+
+
+@lru_cache(256)
+def _letter_width(letter: str) -> float:
+    if letter in "MWmw@%" or east_asian_width(letter) in ("W", "F"):
+        return 1.05
+    if letter in " .,:;'ijl()[]":
+        return 0.36
+    return 0.74 if letter.isupper() else 0.62
 
 
 def text(
     at: Point, words: str, size: float, fill: str = INK, bold: bool = False, centred: bool = True
 ) -> str:
     """`at` is halfway up the capitals."""
-    style = ' font-weight="700"' * bold + ' text-anchor="middle"' * centred
+    style = ' font-weight="700"' if bold else ""
+    if centred:
+        style += ' text-anchor="middle"'
     place = f'x="{number(at[0])}" y="{number(at[1] + 0.35 * size)}"'
     return f'<text {place} font-size="{number(size)}" fill="{fill}"{style}>{escaped(words)}</text>'
 
@@ -93,13 +98,13 @@ def moved(parts: Sequence[str], x: float, y: float) -> Sequence[str]:
     return [_shift(x, y), *parts, UNSHIFT] if x or y else parts
 
 
-def stacked(figures: Iterable[Figure], gap: float = GAP, centred: bool = False) -> Figure:
+def stacked(figures: Iterable[Figure], gap: float = GAP) -> Figure:
     shown = [figure for figure in figures if figure.height]
     width = max((figure.width for figure in shown), default=0)
     parts: list[str] = []
     y = 0.0
     for figure in shown:
-        parts += moved(figure.parts, centred * (width - figure.width) / 2, y)
+        parts += moved(figure.parts, 0, y)
         y += figure.height + gap
     return Figure(width, max(0, y - gap), parts)
 

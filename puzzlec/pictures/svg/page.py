@@ -56,9 +56,9 @@ class Page:
         self._spool.write(f"[{','.join(numbers)}]\n".encode())
 
     def _piece(self, placed: Placed, colour: str) -> object:
-        label = labels(self._artist.puzzle).get(placed.name, "")
+        label = labels(self._artist.definition).get(placed.name, "")
         assert self._artist.solid
-        cells = [self._artist.solid.posed[cell] for cell in placed.cells]
+        cells = [self._artist.solid.turned[cell] for cell in placed.cells]
         return {"label": escaped(label), "colour": colour, "cells": cells}
 
     def _define(self, key: str | tuple[Placed, str], part: object) -> str:
@@ -70,8 +70,8 @@ class Page:
         before, after = _asset("page.html").split("$data")
         frame = opening(self._frame.width, self._frame.height, self._artist.title)
         words = {"title": escaped(self._artist.title), "caption": escaped(caption), "frame": frame}
-        pose = self._artist.solid.caption if self._artist.solid else ""
-        words["pose"] = f"Starting view: {pose}." if pose else ""
+        stance = self._artist.solid.caption if self._artist.solid else ""
+        words["stance"] = f"Starting view: {stance}." if stance else ""
         stream.write(Template(before).substitute(words).encode())
         self._spool.seek(0)
         shutil.copyfileobj(self._spool, stream)

@@ -1,4 +1,4 @@
-"""Draws regions and pieces in the plane: as tiles, or as sticks where cells are edges."""
+"""Draws regions and pieces in the plane: as tiles, or as lines where cells are edges."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Protocol
 
+from puzzlec.compiler.space.drawing import Point
 from puzzlec.compiler.space.grids import Cell, Grid, Vector
 from puzzlec.compiler.space.shapes import connected_parts
 from puzzlec.pictures.svg.markup import (
     BLANK,
     FAINT,
     INK,
-    Point,
     dot,
     line,
     pair,
@@ -26,6 +26,8 @@ GIVEN = "#dcdee2"
 
 
 class Pen(Protocol):
+    has_area: bool  # so that cells can be dotted and outlined
+
     def region(self, plane: Plane, cells: Collection[Cell]) -> str: ...
 
     def piece(self, plane: Plane, cells: Sequence[Cell], colour: str, label: str) -> str: ...
@@ -35,7 +37,7 @@ class Pen(Protocol):
 
 
 def pen_for(grid: Grid) -> Pen:
-    return _Sticks() if grid.is_edges else _Tiles()
+    return _PENS[grid.drawing.pen]
 
 
 def fitted(words: str, size: float, room: float) -> float:
@@ -43,12 +45,15 @@ def fitted(words: str, size: float, room: float) -> float:
 
 
 def _label_places(plane: Plane, cells: Sequence[Cell], label: str) -> list[Point]:
-    """One for each part, since a piece may be in several, and so may its slice in one layer."""
-    parts = connected_parts(cells, plane.grid.neighbours) if label else ()
-    return sorted(map(plane.middle, parts))
+    """One for each part as it lies on the page. A piece, or its slice, may be in several."""
+    if not label:
+        return []
+    return sorted(map(plane.middle, connected_parts(cells, plane.grid.neighbours)))
 
 
 class _Tiles:
+    has_area = True
+
     def region(self, plane: Plane, cells: Collection[Cell]) -> str:
         rim = plane.outline(cells)
         return path(rim, BLANK) + path(plane.seams(cells), stroke=FAINT) + path(rim, "none", INK, 2)
@@ -66,9 +71,11 @@ class _Tiles:
         return path(plane.outline([cell]), INK, opacity=".13") if is_given else ""
 
 
-class _Sticks:
+class _Lines:
+    has_area = False
+
     def region(self, plane: Plane, cells: Collection[Cell]) -> str:
-        edges = "".join(line(map(plane.at, plane.grid.points(cell))) for cell in sorted(cells))
+        edges = "".join(line(map(plane.at, plane.points(cell))) for cell in sorted(cells))
         return path(edges, stroke=FAINT, width=1.5)
 
     def piece(self, plane: Plane, cells: Sequence[Cell], colour: str, label: str) -> str:
@@ -89,7 +96,7 @@ class _Sticks:
         arms: dict[Vector, list[Point]] = defaultdict(list)
         reach = 0.8 * plane.room
         for cell in cells:
-            for point in plane.grid.points(cell):
+            for point in plane.points(cell):
                 arms[point].append(plane.centre(cell))
         for point, middles in arms.items():
             at = plane.at(point)
@@ -104,6 +111,9 @@ class _Sticks:
 
     def pad(self, plane: Plane, cell: Cell, is_given: bool) -> str:
         return dot(plane.centre(cell), 0.6 * plane.room, GIVEN if is_given else "#fff", FAINT)
+
+
+_PENS: dict[str, Pen] = {"tiles": _Tiles(), "lines": _Lines()}
 
 
 def _along(start: Point, way: Point, length: float) -> Point:

@@ -4,27 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from math import atan2, dist, sqrt
-from typing import NamedTuple
+from math import atan2, dist
 
+from puzzlec.compiler.space.drawing import Point
 from puzzlec.compiler.space.grids import Cell, Grid, Vector
-from puzzlec.pictures.svg.markup import Point, line
-
-
-class Embedding(NamedTuple):
-    row: Point  # the step on the page for one period of the lattice
-    column: Point
-    room: float  # the width that a cell has for a word
-
-
-_RISE = sqrt(3) / 2
-_EMBEDDINGS = {
-    "square": Embedding((0, 32), (32, 0), 28),
-    "cube": Embedding((0, 28), (28, 0), 25),
-    "hex": Embedding((18, 36 * _RISE), (36, 0), 28),
-    "triangle": Embedding((-22, 44 * _RISE), (44, 0), 21),
-    "sticks": Embedding((0, 52), (52, 0), 20),
-}
+from puzzlec.pictures.svg.markup import line
 
 
 class Plane:
@@ -32,22 +16,27 @@ class Plane:
 
     def __init__(self, grid: Grid, cells: Iterable[Cell], scale: float = 1) -> None:
         self.grid, self.scale = grid, scale
-        self._embedding = _EMBEDDINGS[grid.name]
-        self.room = self._embedding.room * scale
+        self._flat = grid.flat or grid
+        self._depth = grid.dimension - 2
+        self.room = grid.drawing.room * scale
         self._origin: Point = (0, 0)
-        xs, ys = zip(*(self.at(point) for cell in cells for point in grid.points(cell)))
-        edge = self.room / 2 * grid.is_edges  # sticks are centred on the frame
+        xs, ys = zip(*(self.at(point) for cell in cells for point in self.points(cell)))
+        edge = self.room / 2 if grid.drawing.pen == "lines" else 0  # lines straddle the frame
         self._origin = (min(xs) - edge, min(ys) - edge)
         self.width, self.height = max(xs) - min(xs) + 2 * edge, max(ys) - min(ys) + 2 * edge
 
-    def at(self, site: Vector) -> Point:
-        down, across, _ = self._embedding
-        r, c = (x * self.scale / self.grid.period for x in site[-2:])
+    def points(self, cell: Cell) -> list[Vector]:
+        """A cell's corners within its layer."""
+        return self._flat.points(cell[self._depth :])
+
+    def at(self, point: Vector) -> Point:
+        down, across = self.grid.drawing.row_step, self.grid.drawing.column_step
+        r, c = (x * self.scale / self._flat.period for x in point)
         left, top = self._origin
         return r * down[0] + c * across[0] - left, r * down[1] + c * across[1] - top
 
     def centre(self, cell: Cell) -> Point:
-        return self.at(self.grid.site(cell))
+        return self.at(self._flat.site(cell[self._depth :]))
 
     def middle(self, cells: Collection[Cell]) -> Point:
         """The centre of the most central cell."""
@@ -60,7 +49,7 @@ class Plane:
         sides: set[tuple[Vector, Vector]] = set()
         for cell in cells:
             x, y = self.centre(cell)
-            places = {point[-2:]: self.at(point) for point in self.grid.points(cell)}
+            places = {point: self.at(point) for point in self.points(cell)}
             ring = sorted(places, key=lambda p: atan2(places[p][1] - y, places[p][0] - x))
             sides.update(zip(ring, ring[1:] + ring[:1]))
         return sides

@@ -28,7 +28,7 @@ from puzzlec.pictures.svg.markup import (
     text,
     text_width,
 )
-from puzzlec.pictures.svg.pens import GIVEN
+from puzzlec.pictures.svg.pens import GIVEN, pen_for
 from puzzlec.pictures.svg.plane import Plane
 
 _FOUND = "#0b4f9e"
@@ -52,18 +52,19 @@ def domain_words(variable: Variable) -> str:
 
 
 class ValueGrid:
-    def __init__(self, panel: Panel, givens: Givens, space: Sequence[Cell]) -> None:
-        """On the board, the pieces show under the values."""
+    def __init__(self, panel: Panel, givens: Givens) -> None:
+        """On the region, the pieces show under the values."""
         self._panel, self._givens = panel, givens
-        cells = space if panel.is_on_board else list(panel.variables)
-        self._cages = {} if panel.grid.is_edges else givens.cages(panel)
+        grid, cells = panel.space.grid, panel.space.cells
+        has_area = pen_for(grid).has_area
+        self._cages = givens.cages(panel) if has_area else {}
         worded = [variable for variable in panel.variables.values() if variable.kind != "bool"]
         widest = _widest(worded)
-        needed = 13 * widest / Plane(panel.grid, cells[:1]).room
+        needed = 13 * widest / Plane(grid, cells[:1]).room
         scale = max(1.4 if self._cages else 1, min(needed, 3))
-        self._layers = Layers(panel.grid, cells, {}, scale)
+        self._layers = Layers(grid, cells, {}, scale)
         self._size = min(20, self._layers.plane.room * min(0.68, 0.9 / max(widest, 1)))
-        self._lines = [] if panel.grid.is_edges else list(self._ruled())
+        self._lines = list(self._ruled()) if has_area else []
         self._mark = lru_cache(CACHED)(self._marked)
 
     def _ruled(self) -> Iterator[Mark]:
@@ -80,10 +81,8 @@ class ValueGrid:
             yield min(cage), text(corner, str(total), 10, centred=False)
 
     def _marked(self, cell: Cell, value: Scalar) -> Mark:
-        plane, is_given = (
-            self._layers.plane,
-            self._panel.variables[cell].name in self._givens.values,
-        )
+        plane = self._layers.plane
+        is_given = self._panel.variables[cell].name in self._givens.values
         at, ink = plane.centre(cell), INK if is_given else _FOUND
         if isinstance(value, bool):
             part = dot(at, 0.3 * plane.room, ink) if value else dot(at, 1.5, MUTED)
@@ -98,7 +97,7 @@ class ValueGrid:
             self._mark(c, values[v.name]) for c, v in panel.variables.items() if v.name in values
         ]
         pale = {placed: shaded(colour, 1.55) for placed, colour in colours.items()}
-        drawn = self._layers.figure(pale if panel.is_on_board else {}, marks + self._lines)
+        drawn = self._layers.figure(pale if panel.is_on_region else {}, marks + self._lines)
         return headed(panel.title, drawn)
 
 
@@ -122,7 +121,9 @@ class ValueTable:
         x, y = place // self._rows * self._step, place % self._rows * _ROW
         is_given, split = variable.name in self._givens.values, x + self._names
         words = domain_words(variable) if value is None else written(value)
-        ink = MUTED if value is None else INK if is_given else _FOUND
+        ink = INK if is_given else _FOUND
+        if value is None:
+            ink = MUTED
 
         def box(left: float, width: float, fill: str) -> str:
             return path(f"{line([(left, y)])}h{number(width)}v{_ROW}H{number(left)}Z", fill, FAINT)

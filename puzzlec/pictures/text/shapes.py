@@ -7,9 +7,10 @@ from itertools import zip_longest
 from math import prod
 
 from puzzlec.basics.words import plural
+from puzzlec.compiler.space.drawing import Tile
 from puzzlec.compiler.space.grids import Cell, Grid
 from puzzlec.compiler.space.pieces import Piece
-from puzzlec.pictures.text.grids import Tile, laid_out
+from puzzlec.pictures.text.layout import laid_out
 
 _LARGEST_SIDE, _LARGEST_BOX, _LINE_WIDTH = 60, 4000, 72
 
@@ -51,6 +52,11 @@ def _joined(panels: list[list[str]]) -> str:
 
 def piece_caption(piece: Piece) -> str:
     least, most = piece.least, piece.most
-    stock = "any" if most is None else str(least) if least == most else f"{least}..{most}"
-    poses = plural(len(piece.orientations), "orientation")
-    return f"{plural(len(piece.shape), 'cell')}, {piece.freedom} ({poses}), copies {stock}"
+    if most is None:
+        stock = "any"
+    elif least == most:
+        stock = str(least)
+    else:
+        stock = f"{least}..{most}"
+    ways = plural(len(piece.orientations), "orientation")
+    return f"{plural(len(piece.shape), 'cell')}, {piece.freedom} ({ways}), copies {stock}"

@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from puzzlec.compiler.definition import Arrangement, Definition
+from puzzlec.compiler.space.drawing import Tile
 from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.terms import Variable
 from puzzlec.pictures.palette import copy_numbers, labels, piece_colours
 from puzzlec.pictures.panels import panels, written
-from puzzlec.pictures.text.grids import Tile, has_outlines, laid_out
+from puzzlec.pictures.text.layout import laid_out, titled
 
 _LINE_WIDTH = 100
 _DIFFERS, _UNKNOWN = "*", "?"
 
 
 def drawn(
-    puzzle: Definition,
+    definition: Definition,
     shown: Arrangement,
     colour: bool = False,
     other: Arrangement | None = None,
@@ -27,31 +28,32 @@ def drawn(
     def word(variable: Variable) -> str:
         if (value := shown.variables.get(variable.name)) is None:
             return _UNKNOWN
-        mark = "" if other is None else " " if other.variables[variable.name] == value else _DIFFERS
-        return written(value) + mark
+        if other is None:
+            return written(value)
+        return written(value) + (" " if other.variables[variable.name] == value else _DIFFERS)
 
-    blocks = [_pieces(puzzle, shown, colour, other, empty_cells)] if puzzle.pieces else []
-    return "\n\n".join([*blocks, *_variables(puzzle, word)])
+    blocks = [_pieces(definition, shown, colour, other, empty_cells)] if definition.pieces else []
+    return "\n\n".join([*blocks, *_variables(definition, word)])
 
 
 def _pieces(
-    puzzle: Definition,
+    definition: Definition,
     shown: Arrangement,
     colour: bool,
     other: Arrangement | None,
     empty_cells: Collection[Cell] | None,
 ) -> str:
-    assert puzzle.space
-    grid, short = puzzle.space.grid, labels(puzzle)
-    colours = piece_colours(puzzle, shown.pieces) if colour else {}
+    assert definition.space
+    space, short = definition.space, labels(definition)
+    colours = piece_colours(definition, shown.pieces) if colour else {}
     repeats = len({placed.name for placed in shown.pieces}) < len(shown.pieces)
     large = [placed for placed in shown.pieces if len(placed.cells) > 1]
-    numbers = copy_numbers(grid, large) if repeats else {}
+    numbers = copy_numbers(space, large) if repeats else {}
     crowded = {placed.name for placed, number in numbers.items() if number}
-    outlined = bool(crowded) and has_outlines(grid)
+    outlined = bool(crowded) and space.grid.drawing.text_has_outlines
     shared = set((other or shown).pieces)
     blank = "" if other is None else " "
-    tiles = dict.fromkeys(puzzle.space.cells, Tile("." + blank))
+    tiles = dict.fromkeys(space.cells, Tile("." + blank))
     if empty_cells is not None:
         tiles.update({cell: Tile(_UNKNOWN) for cell in tiles if cell not in empty_cells})
     for placed in shown.pieces:
@@ -62,7 +64,10 @@ def _pieces(
         tiles.update(dict.fromkeys(placed.cells, Tile(word, placed, colours.get(placed))))
     used = dict.fromkeys(placed.name for placed in shown.pieces)
     legend = [f"{short[name]} = {name}" for name in used if short[name] != name]
-    return "\n".join([laid_out(grid, tiles, outlined), *_wrapped(legend if len(short) > 1 else [])])
+    lines = [laid_out(space.grid, tiles, outlined)]
+    if len(short) > 1:
+        lines += _wrapped(legend)
+    return "\n".join(lines)
 
 
 def _wrapped(entries: Sequence[str]) -> Iterator[str]:
@@ -72,11 +77,11 @@ def _wrapped(entries: Sequence[str]) -> Iterator[str]:
         yield "".join(entry.ljust(width) for entry in entries[first : first + step]).rstrip()
 
 
-def _variables(puzzle: Definition, word: Callable[[Variable], str]) -> Iterator[str]:
-    gridded, listed = panels(puzzle)
-    for title, grid, variables, _ in gridded:
+def _variables(definition: Definition, word: Callable[[Variable], str]) -> Iterator[str]:
+    gridded, listed = panels(definition)
+    for title, space, variables, _ in gridded:
         tiles = {cell: Tile(word(variable)) for cell, variable in variables.items()}
-        yield f"{title}:\n" * bool(title) + laid_out(grid, tiles)
+        yield titled(title, laid_out(space.grid, tiles))
     if listed:
         width = max(len(variable.name) for variable in listed)
         rows = [f"{variable.name:{width}} = {word(variable)}".rstrip() for variable in listed]

@@ -10,7 +10,8 @@ from __future__ import annotations
 from collections.abc import Collection, Set
 from math import prod
 
-from puzzlec.compiler.space.grids import CUBE, Cell, Turn, plus
+from puzzlec.compiler.space.grids import Cell, Turn, plus
+from puzzlec.compiler.space.grids.cube import CUBE
 
 # The faces that the viewer sees, as steps in (layer, row, column).
 UP, FRONT, RIGHT = (1, 0, 0), (0, 1, 0), (0, 0, 1)
@@ -50,7 +51,7 @@ def clearest(cells: Collection[Cell]) -> Turn:
     return min(_ROTATIONS, key=awkwardness)
 
 
-def pose_caption(cells: Collection[Cell], turn: Turn) -> str:
+def stance_caption(cells: Collection[Cell], turn: Turn) -> str:
     """How a view of the whole solid stands to its layers. A flat one needs no caption."""
     layers = {layer for layer, _, _ in cells}
     if _tips_over(turn):

@@ -6,30 +6,31 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from puzzlec.compiler.definition import Definition
+from puzzlec.compiler.space.drawing import Tile
 from puzzlec.pictures.givens import Givens
 from puzzlec.pictures.palette import labels, own_colours
 from puzzlec.pictures.panels import panels, written
 from puzzlec.pictures.stock import stock_words
 from puzzlec.pictures.svg.markup import visible
 from puzzlec.pictures.svg.values import domain_words
-from puzzlec.pictures.text.grids import Tile, laid_out, printed_width
+from puzzlec.pictures.text.layout import laid_out, printed_width, titled
 
 _LINE_WIDTH, _GAP = 80, 4
 _FILLED = {None: ".", True: "#", False: "x"}
 
 
-def unsolved(puzzle: Definition, colour: bool = False) -> str:
-    givens, space = Givens(puzzle), puzzle.space
-    gridded, listed = panels(puzzle)
+def unsolved(definition: Definition, colour: bool = False) -> str:
+    givens, space = Givens(definition), definition.space
+    gridded, listed = panels(definition)
     words = {name: written(value) for name, value in givens.values.items()}
-    blocks = [visible(puzzle.title)] if puzzle.title else []
-    if space and (puzzle.pieces or not any(panel.is_on_board for panel in gridded)):
+    blocks = [visible(definition.title)] if definition.title else []
+    if space and (definition.pieces or not any(panel.is_on_region for panel in gridded)):
         tiles = {cell: Tile(_FILLED[givens.filled.get(cell)]) for cell in space.cells}
-        blocks += [laid_out(space.grid, tiles), *_side_by_side(list(_stock(puzzle, colour)))]
+        blocks += [laid_out(space.grid, tiles), *_side_by_side(list(_stock(definition, colour)))]
     drawings = []
-    for title, grid, variables, _ in gridded:
-        tiles = {cell: Tile(words.get(own.name, ".")) for cell, own in variables.items()}
-        drawings.append(f"{title}:\n" * bool(title) + laid_out(grid, tiles))
+    for panel in gridded:
+        tiles = {cell: Tile(words.get(own.name, ".")) for cell, own in panel.variables.items()}
+        drawings.append(titled(panel.title, laid_out(panel.space.grid, tiles)))
     rows = [
         visible(
             f"{v.name} = {words[v.name]}" if v.name in words else f"{v.name} in {domain_words(v)}"
@@ -39,11 +40,11 @@ def unsolved(puzzle: Definition, colour: bool = False) -> str:
     return "\n\n".join(filter(None, [*blocks, *_side_by_side(drawings), "\n".join(rows)]))
 
 
-def _stock(puzzle: Definition, colour: bool) -> Iterator[str]:
-    assert puzzle.space
-    grid, colours = puzzle.space.grid, own_colours(puzzle) if colour else {}
-    for piece in puzzle.pieces:
-        tile = Tile(visible(labels(puzzle)[piece.name]), piece.name, colours.get(piece.name))
+def _stock(definition: Definition, colour: bool) -> Iterator[str]:
+    assert definition.space
+    grid, colours = definition.space.grid, own_colours(definition) if colour else {}
+    for piece in definition.pieces:
+        tile = Tile(visible(labels(definition)[piece.name]), piece.name, colours.get(piece.name))
         heading = f"{visible(piece.name)}: {stock_words(grid, piece)}".rstrip()
         yield f"{heading}\n{laid_out(grid, dict.fromkeys(piece.shape, tile))}"
 
