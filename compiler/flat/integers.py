@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
-from puzzlec.compiler.terms import Kind, Leaf, Operand, Term
+from puzzlec.compiler.terms import Kind, Leaf, Operand, Term, Undefined
 
 if TYPE_CHECKING:
     from puzzlec.compiler.checker import Judge
@@ -78,7 +78,7 @@ class Integer:
 
 @dataclass(frozen=True)
 class Constraint:
-    """The term's operands are all `Linear`. It has a value under every assignment."""
+    """The term's operands are all `Linear`. The rest of the model keeps it from being undefined."""
 
     term: Term
     # For a rule, the literal that is true just when it holds: TRUE if it must. For a function,
@@ -119,7 +119,10 @@ class Assignment:
         return list(map(self.value, terms))
 
     def obeys(self, constraint: Constraint) -> bool:
-        value = self.value(constraint.term)
+        try:
+            value = self.value(constraint.term)
+        except Undefined:
+            return False
         if constraint.is_function:
             return bool(value == self.integers[constraint.result])
         return bool(value) == (constraint.result in self.true)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, reduce
 from math import prod
@@ -42,16 +42,12 @@ class Nonlinear:
     def _new_pair(self, function: str, a: Number, b: Number) -> Number:
         numbers = self.numbers
         sizes = [len(numbers.values(x) or range(LARGEST_TABLE + 1)) for x in (a, b)]
-        alike = (
-            len(a.summands) == len(b.summands) == 1
-            and a.summands[0].literals == b.summands[0].literals
-        )
-        if alike and a.summands[0].complete:
-            pairs = zip(a.summands[0].values, b.summands[0].values)
-            values = (_FUNCTIONS[function](x + a.constant, y + b.constant) for x, y in pairs)
-            return numbers.total(
-                [(1, Number((Summand(a.summands[0].literals, tuple(values), True),)))]
-            )
+        if len(a.summands) == len(b.summands) == 1:
+            (first,), (second,) = a.summands, b.summands
+            if first.literals == second.literals and first.complete:  # as in `x * x`
+                pairs = zip(first.values, second.values)
+                values = [_FUNCTIONS[function](x + a.constant, y + b.constant) for x, y in pairs]
+                return self._by_literal(first.literals, values)
         if prod(sizes) <= LARGEST_TABLE and not (function == "*" and min(sizes) == 2):
             return self._tabulated(_FUNCTIONS[function], a, b)
         if function == "*":
@@ -70,17 +66,20 @@ class Nonlinear:
         rows = [((p, q), function(x, y)) for x, p in firsts.items() for y, q in seconds.items()]
         if len(firsts) > 1 and len(seconds) > 1:
             return self._implied(rows)
-        literals = tuple((seconds if len(firsts) == 1 else firsts).values())
-        return self.numbers.total(
-            [(1, Number((Summand(literals, tuple(v for _, v in rows), True),)))]
-        )
+        varying = seconds if len(firsts) == 1 else firsts
+        return self._by_literal(varying.values(), [value for _, value in rows])
+
+    def _by_literal(self, literals: Iterable[int], values: Iterable[int]) -> Number:
+        """The value beside the one literal that is true."""
+        summand = Summand(tuple(literals), tuple(values), complete=True)
+        return self.numbers.total([(1, Number((summand,)))])
 
     def _implied(self, rows: Sequence[tuple[Sequence[int], int]]) -> Number:
         """A new number, from exclusive and exhaustive conditions with the value that each gives."""
         values = sorted({value for _, value in rows})
         cases = dict(zip(values, self.builder.one_of(len(values))))
         for condition, value in rows:
-            self.builder.clause([*(negated(literal) for literal in condition), cases[value]])
+            self.builder.clause([*map(negated, condition), cases[value]])
         return self.numbers.total([(1, Number.of_cases(cases))])
 
     def _new_choice(self, options: tuple[tuple[int, Number], ...]) -> Number:
@@ -92,10 +91,8 @@ class Nonlinear:
         )
         open_options = [number for _, number in options if number.summands]
         if not open_options:
-            summand = Summand.of(
-                [(when, number.constant) for when, number in options], complete=True
-            )
-            result = self.numbers.total([(1, Number((summand,)))])
+            constants = [number.constant for _, number in options]
+            result = self._by_literal([when for when, _ in options], constants)
         elif len(open_options) > 1 and all(len(number.summands) == 1 for number in open_options):
             result = self._implied(
                 [

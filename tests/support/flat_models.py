@@ -9,6 +9,7 @@ from puzzlec.backends.protocol import Options
 from puzzlec.compiler.flat.integers import Assignment
 from puzzlec.compiler.flat.model import TRUE
 from puzzlec.compiler.flat.passes import ESSENTIAL, simplified
+from puzzlec.compiler.terms import Undefined
 
 
 def fact_sets(model):
@@ -70,7 +71,10 @@ def assignments(model):
         if not all(may_hold(*row) for row in rows[variable]):
             return False
         for place, source in integers[variable]:
-            values[place] = assignment.value(source)
+            try:
+                values[place] = assignment.value(source)
+            except Undefined:
+                return False
             if values[place] not in model.integers[place].domain:
                 return False
         return all(map(assignment.obeys, constraints[variable])) and all(
