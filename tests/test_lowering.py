@@ -115,3 +115,17 @@ def test_the_checker_judges_by_other_rules_and_counts_its_work():
     assert checker.fault(three).span.line == 3
     assert checker.evaluations == 3
     assert checker.fault(three, facts.puzzle.rules[:1]) is None
+
+
+def test_a_puzzle_without_pieces_has_none_to_count():
+    facts = facts_of("region 2x2\nvar x in 0..2\ncount(pieces) == x")
+    assert values(facts, lower(facts)) == [(0,)]
+
+
+def test_a_stored_list_of_pieces_can_be_counted_inside_a_loop_over_it():
+    stored = (
+        "region 2x3\npiece D = 1x2 copies any\nlet own = [p for p in pieces if p adjacent to D]\n"
+    )
+    puzzle = puzzlec.loads(stored + "all(count(own) > 1 and p touches top for p in own)")
+    (solution,) = puzzle.solutions()
+    assert {cells for _, cells in solution.pieces} == {((0, c), (1, c)) for c in range(3)}

@@ -31,7 +31,6 @@ from puzzlec.compiler.evaluation.values import (
     Guard,
     Guarded,
     PieceName,
-    PlacedCopies,
     Value,
     Written,
     as_items,
@@ -306,8 +305,6 @@ class Evaluator:
                     self.world.spend(turns)
 
     def _loop_items(self, value: Value) -> Sequence[Value]:
-        if isinstance(value, PlacedCopies) and not value.names:
-            return []
         items = as_items(value)
         self.world.spend(len(items))
         return items

@@ -257,9 +257,9 @@ def as_items(value: Value) -> Sequence[Value]:
         case Choices(_, cases, picks):
             guards = {key: Guard((), picks(key)) for key in cases}
             return [Guarded(guards[key], item) for key in cases for item in as_list(cases[key])]
-        case PlacedCopies():
+        case PlacedCopies(names):
             copy = t.Copy()
-            return [Guarded(Guard(((copy, value.names),)), copy)]
+            return [Guarded(Guard(((copy, names),)), copy)] if names else []
     raise expected("a list", value)
 
 
