@@ -159,7 +159,7 @@ def _checked(settings: object) -> Settings:
 
 
 def load(path: FilePath, settings: Settings = DEFAULT_SETTINGS, /, **params: object) -> Puzzle:
-    """From a `.puzzle`, YAML, JSON or DLX file, or by the name of a bundled spec."""
+    """From a `.puzzle`, YAML, JSON, DLX or `.non` file, a puzz.link address or a bundled name."""
     return build(read(path, _checked(settings)), params, settings)
 
 

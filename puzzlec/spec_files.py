@@ -1,4 +1,4 @@
-"""Reads the file that a user names, as a spec or as a DLX file."""
+"""Reads the file or the address that a user names, as a spec or as a DLX file."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from puzzlec.basics.source import Source, Span
 from puzzlec.compiler.evaluation.elaboration import with_later_faults
 from puzzlec.compiler.evaluation.program import Program
 from puzzlec.gallery import SPEC_SUFFIXES, spec_path
+from puzzlec.genres.recognition import is_address, is_non_file
 from puzzlec.grammar import syntax
 from puzzlec.grammar.language.recovery import PartlyRead
 from puzzlec.grammar.reading import spec_of
@@ -22,13 +23,30 @@ from puzzlec.settings import DEFAULT_SETTINGS, Settings
 def read(
     name: str | os.PathLike[str], settings: Settings = DEFAULT_SETTINGS
 ) -> syntax.Spec | reader.CoverProblem:
-    path = spec_path(os.fspath(name))
+    name = os.fspath(name)
+    if is_address(name):
+        from puzzlec.genres.address import source_of_address  # most runs need no decoder
+
+        return _spec(source_of_address(name), settings)
+    path = spec_path(name)
+    if is_non_file(name):
+        from puzzlec.genres.non_files import source_of_non_file
+
+        return _spec(source_of_non_file(read_source(path)), settings)
     if path.suffix.lower() in reader.SUFFIXES:
         return reader.read_cover_problem(read_source(path, limits.DATA_SIZE))
     if path.suffix.lower() in SPEC_SUFFIXES:
         return _spec(read_source(path), settings)
     limit = limits.DATA_SIZE if os.path.isfile(path) else limits.SPEC_SIZE
     return _spec_of_unknown_kind(read_source(path, limit), settings)
+
+
+def require_spec_text(name: str, verb: str) -> None:
+    """For a command that works on a spec's own text, which these inputs lack."""
+    if is_address(name) or is_non_file(name):
+        what = "an address" if is_address(name) else name
+        help = "make it a spec first, with `puzzlec convert ... -o NAME.puzzle`"
+        raise error(f"cannot {verb} {what}", None, help)
 
 
 def is_library(spec: syntax.Spec, settings: Settings) -> bool:

@@ -36,7 +36,10 @@ from puzzlec.spec_files import read
 )
 @allow_read_option
 def convert(spec: str, output: Path, problem: str | None) -> None:
-    """Rewrite a spec, or a BurrTools file, in another form."""
+    """Rewrite a spec in another form.
+
+    SPEC may also be a puzz.link address, a .non file or a BurrTools file.
+    """
     from puzzlec.converting.conversion import converted  # `--help` need not import yaml
 
     tree = _read(spec, problem)

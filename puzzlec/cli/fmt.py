@@ -19,6 +19,7 @@ from puzzlec.cli.runs import standard_input
 from puzzlec.cli.spec_names import spec_names
 from puzzlec.cli.stopping import finish
 from puzzlec.grammar.formatting.formatter import formatted
+from puzzlec.spec_files import require_spec_text
 
 
 @click.command()
@@ -42,7 +43,7 @@ def fmt(paths: Sequence[str], check: bool, stdin_name: str, as_json: bool) -> No
     reports = []
     for name in spec_names(paths):
         try:
-            report = _piped(stdin_name) if name == "-" else _in_place(Path(name), check)
+            report = _piped(stdin_name) if name == "-" else _in_place(name, check)
         except PuzzleError as fault:
             say(fault)
             report = {"status": "error", "message": str(fault)}
@@ -67,7 +68,9 @@ def _piped(name: str) -> Report:
     return {"status": "unchanged" if text == source.text else "changed", "text": text}
 
 
-def _in_place(path: Path, check: bool) -> Report:
+def _in_place(name: str, check: bool) -> Report:
+    require_spec_text(name, "format")
+    path = Path(name)
     if path.suffix.lower() in (".dlx", ".xmpuzzle"):
         raise error(f"cannot format {path}: it is not in the language, YAML or JSON")
     source = read_source(path)

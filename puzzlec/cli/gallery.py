@@ -11,6 +11,7 @@ from puzzlec.basics.diagnostics import error
 from puzzlec.basics.files import replacing
 from puzzlec.cli.options import bundled_names, json_option
 from puzzlec.gallery import bundled, bundled_path
+from puzzlec.genres.recognition import is_address
 from puzzlec.grammar import syntax
 from puzzlec.grammar.reading import read_spec
 
@@ -42,6 +43,8 @@ def copy(name: str, target: Path | None) -> None:
 
     TARGET is a new file or a folder. By default it is this folder.
     """
+    if is_address(name):
+        raise error("cannot copy an address", None, "`puzzlec convert` writes it as a spec")
     source, target = bundled_path(name), target or Path()
     target = target / source.name if target.is_dir() else target
     if target.exists():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from puzzlec.gallery import SPEC_SUFFIXES
 def spec_names(paths: Sequence[str]) -> Iterator[str]:
     """Files as they are named, and the specs under folders, hidden ones apart."""
     for name in paths:
-        if not (folder := Path(name)).is_dir():
+        folder = Path(name)
+        if not os.path.isdir(name):  # unlike Path.is_dir, it takes a name as long as an address
             yield name
             continue
         inside = (path for path in sorted(folder.rglob("*")) if path.suffix in SPEC_SUFFIXES)

@@ -27,7 +27,7 @@ from puzzlec.cli.stopping import Clock, finish
 from puzzlec.expectations import findings
 from puzzlec.grammar import syntax
 from puzzlec.solution import Stopped, Timeout
-from puzzlec.spec_files import is_library
+from puzzlec.spec_files import is_library, require_spec_text
 from puzzlec.updating import addition, corrections, save
 
 _COLOURS = {"passed": "green", "updated": "green", "skipped": "yellow"}
@@ -78,6 +78,8 @@ def test(
 def _tested(name: str, params: Mapping[str, str], update: bool, clock: Clock) -> Report:
     try:
         with clock.running():
+            if update:
+                require_spec_text(name, "update")
             runs = Runs(name, params)
             if update and (not isinstance(runs.spec, syntax.Spec) or not Path(name).is_file()):
                 raise error(f"--update needs a spec file of your own, not {name}")
