@@ -2,61 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
-from typing import Protocol
 
-from puzzlec.basics.diagnostics import PuzzleError, error
-from puzzlec.basics.ragged import Ints, Ragged
+from puzzlec.backends.solver import Solver
+from puzzlec.basics.diagnostics import error
+from puzzlec.basics.ragged import Ints
 from puzzlec.basics.source import Source
 from puzzlec.basics.words import printable, shortened
-from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.compiler.flat.model import FlatModel, Takes
 from puzzlec.compiler.flat.passes import FOR_ENGINES, Pass
-
-NOTHING = Ragged.of([])
-
-
-class Goal(Enum):
-    FIRST = "any one solution"
-    LIST = "every solution, once"
-    COUNT = "how many solutions there are"
-
-
-@dataclass(frozen=True)
-class Task:
-    model: FlatModel
-    goal: Goal
-    jobs: int = 1
-    announce: Callable[[str], None] = lambda message: None
-    search: Run | None = None  # one of the cover engine's, which that engine is to carry on
-    rival: Run | None = None  # another exact method, for an engine that races several
-
-
-class WrongAnswer(PuzzleError):
-    """An engine gave something that is not a solution."""
-
-
-class Run(Protocol):
-    """A search that works only while it is asked to, so that it can be stopped or raced.
-
-    It may also have an `outlook`: the share that is done and the seconds left, or None.
-    """
-
-    @property
-    def finished(self) -> bool: ...
-
-    @property
-    def total(self) -> int:
-        """The number of solutions, and until finished a lower bound."""
-
-    def advance(self, seconds: float) -> Ragged:
-        """Works for about so long. Gives each new solution's true literals, unless counting.
-
-        Literals that are not facts may be left out.
-        """
-
-    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -101,11 +56,13 @@ class Encoding:
 
 
 class Backend:
-    """An engine overrides `start`, and a file format overrides `encode`."""
+    """An engine overrides `open`, and a file format overrides `encode`."""
 
+    takes: Takes = frozenset()  # kinds of constraint to keep whole; the others become rows
+    projects = False  # it ignores hidden facts itself, when it lists or counts
     passes: Sequence[Pass] = FOR_ENGINES  # to run before `encode`
 
-    def start(self, task: Task) -> Run:
+    def open(self, model: FlatModel) -> Solver:
         raise error("this back end writes files and cannot search", help="use it with `--to`")
 
     def encode(self, model: FlatModel, options: Options) -> Encoding:

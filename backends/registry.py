@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pkgutil import resolve_name
 
 from puzzlec.backends.protocol import Backend
 from puzzlec.basics.diagnostics import error, suggestion
 
 ENTRY_POINT = "puzzlec.backends"
-ENGINES = {
-    "auto": "puzzlec.backends.auto:Auto",
-    "cover": "puzzlec.backends.cover.engine:CoverEngine",
-    "sat": "puzzlec.backends.sat.engine:SatEngine",
-}
 FORMATS = {
     "cnf": "puzzlec.backends.cnf.dimacs:Cnf",
     "wcnf": "puzzlec.backends.cnf.dimacs:Wcnf",
@@ -22,14 +18,16 @@ FORMATS = {
 }
 
 
-def backend_named(name: str) -> Backend:
-    known = ENGINES | FORMATS
+def backend_named(name: str, others: Iterable[str] = ()) -> Backend:
+    """`others` are names that the caller deals with, and that an error should offer too."""
+    known = dict(FORMATS)
     if name not in known:
         from importlib.metadata import entry_points
 
         known |= {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT)}
     if name not in known:
-        help = suggestion(name, known) or f"there are: {', '.join(known)}"
+        offered = [*others, *known]
+        help = suggestion(name, offered) or f"there are: {', '.join(offered)}"
         raise error(f"there is no back end `{name}`", None, help)
     backend: Backend = resolve_name(known[name])()
     return backend

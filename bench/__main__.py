@@ -117,7 +117,7 @@ def main(
         report = _saved(load, {(suite, row.name) for suite, row in rows} if names else None)
     else:
         loader.load(_say)
-        for folder in ("app", "backends", "compiler", "grammar"):  # as an install would
+        for folder in ("puzzlec", "backends", "compiler", "grammar"):  # as an install would
             compileall.compile_dir(CHECKOUT / folder, quiet=1)
         report = Report(_setting(repeat), [])
         for suite, row in rows:

@@ -21,6 +21,7 @@ class Rule:
     condition: Operand
     span: Span  # of the statement in the user's file, which may give many rules
     detail: str = ""  # which of those this is, as in `i = 3`
+    is_of_genre: bool = False  # from the library call that sets the puzzle up, not a setter's clue
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class Definition:
     warnings: tuple[Diagnostic, ...]
     spans: Mapping[str, Span]  # where each name is declared, and the region
     sources: tuple[Source, ...]  # every file of the user's that went into it
+    givens: tuple[str, ...] = ()  # the rules that were added through the API
 
     @cached_property
     def shown_variables(self) -> tuple[Variable, ...]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from puzzlec.api import Puzzle, from_dict, from_dlx, load, loads
     from puzzlec.basics.diagnostics import Diagnostic, PuzzleError
+    from puzzlec.basics.limits import Limits
     from puzzlec.export import Export
     from puzzlec.settings import Settings
     from puzzlec.solution import Count, Interrupted, Solution, Timeout
@@ -15,6 +16,7 @@ __all__ = [
     "Diagnostic",
     "Export",
     "Interrupted",
+    "Limits",
     "Puzzle",
     "PuzzleError",
     "Settings",
@@ -27,6 +29,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Limits": "basics.limits",
     "PuzzleError": "basics.diagnostics",
     "Interrupted": "solution",
     "Settings": "settings",

@@ -16,6 +16,7 @@ from puzzlec.backends.protocol import Options
 from puzzlec.backends.registry import backend_named
 from puzzlec.basics.diagnostics import Diagnostic, error
 from puzzlec.basics.files import replacing
+from puzzlec.basics.limits import Enforced, Limits
 from puzzlec.basics.source import Source
 from puzzlec.compiler.flat.passes import ESSENTIAL, simplified
 from puzzlec.compiler.symmetry.breaking import with_symmetries
@@ -41,9 +42,11 @@ class Decoded:
 
 
 class Export:
-    def __init__(self, problem: Problem, target: str, options: Options) -> None:
+    def __init__(
+        self, problem: Problem, target: str, options: Options, limits: Limits | None
+    ) -> None:
         backend = backend_named(target)
-        self._problem = problem
+        self._problem, self._limits = problem, limits
         model = simplified(problem.lowered, backend.passes if options.simplify else ESSENTIAL)
         if options.break_symmetry:
             model = with_symmetries(model, problem.symmetry.merging)
@@ -80,7 +83,11 @@ class Export:
         """Reads what a solver printed for this file, or its literals, and checks the rules."""
         if not isinstance(answer, str | Source):
             answer = f"s SATISFIABLE\nv {' '.join(map(str, answer))} 0\n"
-        read = self.encoding.read(Source("<answer>", answer) if isinstance(answer, str) else answer)
+        with Enforced(self._limits):
+            return self._decoded(Source("<answer>", answer) if isinstance(answer, str) else answer)
+
+    def _decoded(self, answer: Source) -> Decoded:
+        read = self.encoding.read(answer)
         solutions = []
         for facts in read.solutions:
             verdict = self._problem.judged(facts.tolist())

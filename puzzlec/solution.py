@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from puzzlec.compiler.definition import Arrangement, Definition, Placed
 from puzzlec.compiler.terms import Scalar
 from puzzlec.pictures.text.solution import drawn
+
+if TYPE_CHECKING:
+    from puzzlec.analysis.explanation import Explanation
 
 
 def repr_in_full(record: object) -> str:
@@ -89,6 +92,7 @@ class Stopped(BaseException):
 
     at_least = Count(0)
     best: Solution | None = None  # so far, if the optimum was still open
+    explanation: Explanation | None = None  # so far, if `explain` had settled the main question
 
 
 class Timeout(Stopped, Exception):

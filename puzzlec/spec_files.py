@@ -9,6 +9,7 @@ from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import PuzzleError, error, warning
 from puzzlec.basics.files import read_source
 from puzzlec.basics.source import Source, Span
+from puzzlec.basics.stats import stage
 from puzzlec.compiler.evaluation.elaboration import with_later_faults
 from puzzlec.compiler.evaluation.program import Program
 from puzzlec.gallery import SPEC_SUFFIXES, spec_path
@@ -20,9 +21,10 @@ from puzzlec.grammar.traversal import only_defines
 from puzzlec.settings import DEFAULT_SETTINGS, Settings
 
 
+@stage("reading")
 def read(
     name: str | os.PathLike[str], settings: Settings = DEFAULT_SETTINGS
-) -> syntax.Spec | reader.CoverProblem:
+) -> syntax.Spec | reader.CoverFile:
     name = os.fspath(name)
     if is_address(name):
         from puzzlec.genres.address import source_of_address  # most runs need no decoder
@@ -34,7 +36,7 @@ def read(
 
         return _spec(source_of_non_file(read_source(path)), settings)
     if path.suffix.lower() in reader.SUFFIXES:
-        return reader.read_cover_problem(read_source(path, limits.DATA_SIZE))
+        return reader.read_cover_file(read_source(path, limits.DATA_SIZE))
     if path.suffix.lower() in SPEC_SUFFIXES:
         return _spec(read_source(path), settings)
     limit = limits.DATA_SIZE if os.path.isfile(path) else limits.SPEC_SIZE
@@ -85,6 +87,6 @@ def _spec_of_unknown_kind(source: Source, settings: Settings) -> syntax.Spec:
 
 def _is_dlx(source: Source) -> bool:
     try:
-        return bool(reader.read_cover_problem(source).options)
+        return bool(reader.read_cover_file(source).options)
     except PuzzleError:
         return False

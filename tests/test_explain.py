@@ -26,7 +26,7 @@ def test_a_minimal_conflict_with_its_lines():
 def test_conflicting_givens_are_named_one_by_one():
     explanation = explained('import sudoku; sudoku(2, 2); givens("1..1 .2.. .... ...3")')
     details = [clue.detail for clue in explanation.conflict]
-    assert len(details) == 3 and details[1:] == ["digit[0,0] = 1", "digit[0,3] = 1"]
+    assert len(details) == 3 and details[:2] == ["digit[0,0] = 1", "digit[0,3] = 1"]
 
 
 @pytest.mark.parametrize(
@@ -135,3 +135,37 @@ def test_a_stopped_update_writes_nothing(run):
     spec = "region 9x10\npieces pentominoes with mirrors\nexpect 1 solution\n"
     assert run("test", "s.puzzle", "--update", "--timeout", 0.3, spec=spec).exit_code == 3
     assert Path("s.puzzle").read_text() == spec
+
+
+def test_a_setters_clues_come_before_a_librarys_rules():
+    redundant = explained('import sudoku; sudoku(2, 2); givens("1234 3412 2143 43..")').redundant
+    is_given = [clue.detail.startswith("digit[") for clue in redundant]
+    assert is_given == sorted(is_given, reverse=True) and is_given[0] and not is_given[-1]
+
+
+def test_a_long_chain_takes_few_questions(run):
+    spec = "var x[0..2000] in 1..3\nfor i in 0..1999: x[i] != x[i + 1]\nx[7] == 1\nx[9] < 3"
+    result = run("explain", "s.puzzle", "--json", "--stats", "--backend", "sat", spec=spec)
+    assert json.loads(result.stdout)["shared"]["variables"] == {"x[7]": 1}
+    queries = next(line.split()[1] for line in result.stderr.splitlines() if line.startswith("sat"))
+    assert int(queries) < 30
+
+
+@pytest.mark.parametrize(
+    ("spec", "verdict", "words"),
+    [
+        ("var a in 1..3\na > 1\na < 3\na != 1", "unique", "The solution is unique."),
+        ("var a in 1..3\na > 2\na < 3", "unsolvable", "There is no solution."),
+        ("var a[1..9] in 1..3\na[1] == 2", "several", "Those seen so far share"),
+    ],
+)
+def test_a_stopped_explanation_shows_what_it_has(run, monkeypatch, spec, verdict, words):
+    def out_of_time(*arguments):
+        raise puzzlec.Timeout
+
+    monkeypatch.setattr("puzzlec.solving.searches.Searches.first", out_of_time)
+    result = run("explain", "s.puzzle", spec=spec)
+    assert result.exit_code == 3 and words in result.stdout and "Incomplete" in result.stdout
+    assert "Every clue" not in result.stdout and "full search" not in result.stdout
+    report = json.loads(run("explain", "s.puzzle", "--json").stdout)
+    assert (report["status"], report["verdict"]) == ("incomplete", verdict)

@@ -125,7 +125,7 @@ def test_checkpoints_of_the_first_release_answer_only_for_the_same_meaning(
 ):
     """Release 0.1 wrote these files. They are never to be made again."""
     shutil.copytree(Path(__file__).parent / "checkpoints/1-finished", ".", dirs_exist_ok=True)
-    monkeypatch.delattr("puzzlec.solving.driver.Driver.driven")
+    monkeypatch.delattr("puzzlec.solving.driver.Driver.steps")
     result = run("count", f"{name}.puzzle", "--distinct", "--checkpoint", name, *settings)
     if total is None:
         assert result.exit_code == 2 and "another puzzle" in result.stderr

@@ -23,8 +23,8 @@ from puzzlec.long_runs import state
 EAGER = [
     sys.executable,
     "-c",
-    "import puzzlec.cli as cli, puzzlec.long_runs.checkpoint as c, puzzlec.solving.driver as d\n"
-    "c.SECONDS_BETWEEN_SAVES, c._LARGEST_SHARE, d._SLICE = 0, 1e9, 0.02\ncli.main()",
+    "import puzzlec.cli as cli, puzzlec.long_runs.checkpoint as c\n"
+    "c.SECONDS_BETWEEN_SAVES, c._LARGEST_SHARE = 0, 1e9\ncli.main()",
 ]
 LOPSIDED = "region 6x10\npieces pentominoes\nno I covers (0, 0)\n"
 STORED = Path(__file__).parent / "checkpoints"
@@ -104,7 +104,7 @@ def test_a_finished_checkpoint_answers_without_searching(run, monkeypatch):
     count = ["count", "fewest-touch", "--distinct", "--checkpoint", "c", "--json"]
     listing = ["solve", "scott", "--all", "-o", "out.txt", "--checkpoint", "l"]
     first, _, text = run(*count).stdout, run(*listing), Path("out.txt").read_text()
-    monkeypatch.delattr("puzzlec.solving.driver.Driver.driven")
+    monkeypatch.delattr("puzzlec.solving.driver.Driver.steps")
     assert run(*count).stdout == first and json.loads(first)["optimum"] == 8
     assert run(*listing).stdout == "520 solutions in all.\n" and Path("out.txt").read_text() == text
 

@@ -12,8 +12,6 @@ from support.packings import GRIDS, random_packing
 from support.piece_rules import PieceRules
 
 import puzzlec
-from puzzlec.backends.cover.engine import CoverEngine
-from puzzlec.backends.protocol import Backend
 from puzzlec.compiler.checker import Checker
 from puzzlec.compiler.definition import Arrangement, Placed
 
@@ -29,13 +27,13 @@ def loaded(packing):
     return puzzlec.loads(packing.text())
 
 
-def check_engines(packing, puzzle, backends=("cover", "sat", "auto")):
+def check_engines(packing, puzzle, backends=("cover", "sat", "auto"), method=None):
     solutions, classes = packing.solutions(), packing.classes()
     for backend in backends:
-        assert plain(puzzle.solutions(backend=backend)) == Counter(solutions)
-        count = puzzle.count(backend=backend)
+        assert plain(puzzle.solutions(backend=backend, method=method)) == Counter(solutions)
+        count = puzzle.count(backend=backend, method=method)
         assert (count.total, count.distinct) == (len(solutions), len(classes))
-        first = puzzle.solve(backend=backend)
+        first = puzzle.solve(backend=backend, method=method)
         assert set(plain([first])) <= solutions if first else not solutions
     chosen = plain(puzzle.solutions(distinct=True))
     assert [sum(chosen[member] for member in members) for members in classes] == [1] * len(classes)
@@ -115,13 +113,9 @@ def test_turning_mirroring_and_renaming_change_no_count(random):
 
 @given(randoms)
 def test_generate_and_test_alone(random):
-    class OnlyTheRival(Backend):
-        def start(self, task):
-            return task.rival or CoverEngine().start(task)
-
     packing = random_packing(random)
     rules = PieceRules(random, packing)
     rules.add_rules()
     if random.random() < 0.5:
         rules.add_objective()
-    check_engines(packing, loaded(packing), [OnlyTheRival()])
+    check_engines(packing, loaded(packing), ["auto"], "generate-and-test")

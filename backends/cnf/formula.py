@@ -15,7 +15,7 @@ from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error, suggestion
 from puzzlec.basics.ragged import Ints, Ragged, ints, offsets, without
 from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes
-from puzzlec.compiler.flat.model import Counts, FlatModel
+from puzzlec.compiler.flat.model import Counts, FlatModel, negated
 
 T = TypeVar("T")
 
@@ -32,9 +32,10 @@ def signed(literals: Ints) -> Ints:
     return np.asarray((literals >> 1) * (1 - 2 * (literals & 1)))
 
 
-def formula_of(model: FlatModel, options: Options) -> Formula:
+def formula_of(model: FlatModel, options: Options, first_row: int = 0) -> Formula:
+    """The clauses may lean on the rows before the first, which must be enforced by other means."""
     encoder = _Encoder(model, options)
-    encoder.encode()
+    encoder.encode(first_row)
     clauses = Ragged.joined([clauses for clauses, _ in encoder.blocks])
     origins = np.concatenate([origins for _, origins in encoder.blocks])
     return Formula(encoder.variable_count, clauses, origins)
@@ -48,7 +49,7 @@ def with_short_clauses(formula: Formula) -> Formula:
     places = links.values - links.starts[links.owners]
     middles = clauses.starts[long][links.owners] + places + 1
     joints = 2 * (formula.variable_count + 1 + links.values - links.owners)
-    before = np.where(places == 0, clauses.values[middles - 1], joints - 2 ^ 1)
+    before = np.where(places == 0, clauses.values[middles - 1], negated(joints - 2))
     after = np.where(places == links.lengths[links.owners] - 1, clauses.values[middles + 1], joints)
     chains = Ragged.of_table(np.column_stack([before, clauses.values[middles], after]))
     return Formula(
@@ -83,7 +84,7 @@ class _Encoder:
         return 2 * np.arange(first, first + total).reshape(len(self.origins), count)
 
     def implications(self, premises: Ints, conclusions: Ints) -> None:
-        pairs = np.stack([premises ^ 1, conclusions], axis=-1).reshape(-1, 2)
+        pairs = np.stack([negated(premises), conclusions], axis=-1).reshape(-1, 2)
         self._add(Ragged.of_table(pairs), np.repeat(self.origins, premises.shape[1]))
 
     def _add(self, clauses: Ragged, origins: Ints) -> None:
@@ -91,19 +92,23 @@ class _Encoder:
         limits.CLAUSES.check(self.clause_count)
         self.blocks.append((clauses, origins))
 
-    def encode(self) -> None:
+    def encode(self, first_row: int) -> None:
         counts = self.counts
         lengths, plain = counts.literals.lengths, counts.unweighted
-        exclusive = counts.exclusive & (lengths > 1)
+        wanted = np.arange(len(counts)) >= first_row
+        exclusive = wanted & counts.exclusive & (lengths > 1)
         not_all = plain & ~exclusive & (counts.high == lengths - 1)
-        simple = plain & (counts.low <= 1) & (exclusive | not_all | (counts.high >= lengths))
+        simple = (
+            wanted & plain & (counts.low <= 1) & (exclusive | not_all | (counts.high >= lengths))
+        )
         some = counts.where(simple & (counts.low == 1))
         self._add(some.literals, some.origins)
         some = counts.where(simple & not_all)
-        self._add(some.literals.holding(some.literals.values ^ 1), some.origins)
+        self._add(some.literals.holding(negated(some.literals.values)), some.origins)
         self._exclusive(np.flatnonzero(exclusive))
-        self._sums(counts.where(~simple))
-        self._colourings()
+        self._sums(counts.where(wanted & ~simple))
+        if not first_row:
+            self._colourings()
 
     def _exclusive(self, rows: Ints) -> None:
         counts = self.counts
@@ -133,7 +138,9 @@ class _Encoder:
         extras[members.owners[~inside]] = members.values[~inside]
         needed = inside & (extras[members.owners] > 0)
         self.origins = self.counts.origins[shared][members.owners[needed]]
-        self.implications(extras[members.owners[needed], None], members.values[needed, None] ^ 1)
+        self.implications(
+            extras[members.owners[needed], None], negated(members.values[needed, None])
+        )
         return without(rows, shared)
 
     def _sums(self, counts: Counts) -> None:
@@ -163,7 +170,7 @@ class _Encoder:
         inputs = rows.literals.values.reshape(len(rows), -1)
         table = np.hstack([inputs, self.fresh(circuit.variable_count - inputs.shape[1])])
         template = Ragged.of(circuit.clauses)
-        literals = table[:, template.values // 2 - 1] ^ template.values & 1
+        literals = table[:, template.values // 2 - 1] ^ (template.values & 1)
         clauses = Ragged(offsets(np.tile(template.lengths, len(rows))), literals.ravel())
         self._add(clauses, np.repeat(rows.origins, len(template)))
 

@@ -31,7 +31,7 @@ _SMALLER_COSTS = "divide them all by a common factor"
 
 
 @dataclass
-class CoverProblem:
+class CoverFile:
     name: str
     bounds: dict[str, tuple[int, int]] = field(default_factory=dict)  # of the primary items
     secondary: dict[str, None] = field(default_factory=dict)
@@ -86,7 +86,7 @@ class CoverProblem:
         )
 
 
-def read_cover_problem(source: Source) -> CoverProblem:
+def read_cover_file(source: Source) -> CoverFile:
     """Knuth's form comes first: `//`, `\\` and `x[1]` are names wherever that makes sense."""
     _check_size(source.text)
     knuths, second = knuths_reading(source), second_reading(source)
@@ -108,7 +108,7 @@ def _place(fault: PuzzleError) -> int:
     return span.start if span else 0
 
 
-def _warn_if_ambiguous(problem: CoverProblem, knuths: Reading, second: Reading) -> None:
+def _warn_if_ambiguous(problem: CoverFile, knuths: Reading, second: Reading) -> None:
     try:
         other = _read(second)
     except PuzzleError:
@@ -121,8 +121,8 @@ def _warn_if_ambiguous(problem: CoverProblem, knuths: Reading, second: Reading) 
     problem.warnings.append(warning(message, Span(knuths.source, start, start + 1), help))
 
 
-def _read(reading: Reading) -> CoverProblem:
-    problem, lines = CoverProblem(reading.source.name), reading.lines()
+def _read(reading: Reading) -> CoverFile:
+    problem, lines = CoverFile(reading.source.name), reading.lines()
     if (header := next(lines, None)) is None:
         help = (
             "the first line that is not a comment lists the items; a line that starts with | is one"
@@ -157,7 +157,7 @@ def _check_size(text: str) -> None:
         limits.CLAUSES.check(sum(len(part.split()) for part in slices))
 
 
-def _read_items(line: Line, problem: CoverProblem, has_bracket_bounds: bool) -> None:
+def _read_items(line: Line, problem: CoverFile, has_bracket_bounds: bool) -> None:
     forms = [_BAR_BOUNDED_ITEM, _PLAIN_ITEM]
     if has_bracket_bounds:
         forms.insert(1, _BRACKET_BOUNDED_ITEM)
@@ -187,7 +187,7 @@ def _read_items(line: Line, problem: CoverProblem, has_bracket_bounds: bool) -> 
 
 
 def _read_option(
-    line: Line, words: Sequence[str], problem: CoverProblem
+    line: Line, words: Sequence[str], problem: CoverFile
 ) -> tuple[list[str], int | None]:
     kept: dict[str, str] = {}
     cost = None

@@ -10,15 +10,26 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from puzzlec.backends.cnf.dimacs import CnfFile
-from puzzlec.backends.protocol import NOTHING, Backend, Goal, Options, Run, Task, WrongAnswer
+from puzzlec.backends.protocol import Backend, Options
 from puzzlec.backends.sat.process_tree import ProcessTree
+from puzzlec.backends.solver import (
+    NOTHING,
+    Goal,
+    Query,
+    Refuted,
+    Resources,
+    Run,
+    Solver,
+    WrongAnswer,
+)
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error
 from puzzlec.basics.files import read_source
-from puzzlec.basics.ragged import Ragged, among, distinct
-from puzzlec.compiler.flat.model import NO_ORIGIN, TRUE, Counts
-from puzzlec.compiler.flat.passes import simplified
+from puzzlec.basics.ragged import Ragged, among
+from puzzlec.compiler.flat.model import NO_ORIGIN, Counts, FlatModel, negated
 from puzzlec.compiler.flat.passes.tidying import tidy
+
+_WAIT = 0.1
 
 
 def command_words(command: str) -> list[str]:
@@ -38,20 +49,30 @@ def command_words(command: str) -> list[str]:
 class OutsideSolver(Backend):
     """The CNF's name goes in place of `{in}`, or last. `{out}` names a file for the answer."""
 
+    projects = True
+
     def __init__(self, command: str) -> None:
         self.words = command_words(command)
         if "{in}" not in self.words:
             self.words += ["{in}", "{out}"] if Path(self.words[0]).stem == "minisat" else ["{in}"]
 
-    def start(self, task: Task) -> Run:
-        return _OutsideRun(self.words, task)
+    def open(self, model: FlatModel) -> Solver:
+        return _Command(self.words, model)
 
 
-class _OutsideRun:
-    def __init__(self, words: list[str], task: Task) -> None:
-        self.words, self.goal, self.model = words, task.goal, task.model
-        self.finished = False
-        self.total = 0
+class _Command(Solver):
+    def __init__(self, words: list[str], model: FlatModel) -> None:
+        super().__init__(model)
+        self.words = words
+
+    def start(self, query: Query, resources: Resources) -> Run:
+        model = query.applied_to(self.model)
+        return Refuted() if model.is_refuted else _OutsideRun(self.words, model, query.goal)
+
+
+class _OutsideRun(Run):
+    def __init__(self, words: list[str], model: FlatModel, goal: Goal) -> None:
+        self.words, self.goal, self.model = words, goal, model
         self._folder = TemporaryDirectory(prefix="puzzlec-", ignore_cleanup_errors=True)
         self._files = {name: Path(self._folder.name, name[1:-1]) for name in ("{out}", "{log}")}
         self._files["{in}"] = Path(self._folder.name, "puzzle.cnf")
@@ -72,9 +93,10 @@ class _OutsideRun:
                     help = "a script must be executable, start with `#!` and have Unix line ends"
                 raise error(message, None, help) from None
 
-    def advance(self, seconds: float) -> Ragged:
+    def step(self) -> Ragged:
         self._process = self._process or self._launch()
-        if (code := self._process.wait(seconds)) is None:
+        self.work += _WAIT  # its work cannot be counted, and it races nothing
+        if (code := self._process.wait(_WAIT)) is None:
             return NOTHING
         self._process.end()  # a wrapper may leave helpers behind
         self._process = None
@@ -91,15 +113,12 @@ class _OutsideRun:
         if answer.unsolvable:
             return NOTHING
         self.total += 1
-        facts = self.model.facts
-        holds = among(np.arange(len(facts)), answer.solutions[0])
-        unlike = Ragged.of_table((facts ^ holds)[None])
-        self.model = simplified(
-            self.model.adding(Counts.plain(unlike, 1, len(facts), NO_ORIGIN)), [tidy]
-        )
+        shown = self.model.shown_facts
+        is_true = among(np.arange(len(shown)), answer.solutions[0])
+        unlike = Ragged.of_table(np.where(is_true, negated(shown), shown)[None])
+        self.model = tidy(self.model.adding(Counts.plain(unlike, 1, len(shown), NO_ORIGIN)))
         self.finished |= self.model.is_refuted
-        true = distinct(facts[holds & (facts > TRUE)])
-        return NOTHING if self.goal is Goal.COUNT else Ragged.of_table(true[None])
+        return Ragged.of_table(answer.solutions[0][None])
 
     def close(self) -> None:
         if self._process:

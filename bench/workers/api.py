@@ -13,7 +13,7 @@ def start_up(searches: bool) -> None:
     """Does what a process does only once, as a peer's imports are left out of its time too."""
     puzzlec.loads("var x in 0..1")
     if searches:
-        import_module("puzzlec.backends.auto")
+        import_module("puzzlec.backends.sat.engine")
         loader.load()
 
 

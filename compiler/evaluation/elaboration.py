@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from threading import Lock
+from typing import Any, NamedTuple
 
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestion
@@ -25,6 +25,7 @@ from puzzlec.compiler.space.space import Space
 from puzzlec.grammar import syntax
 from puzzlec.grammar.formatting.printer import expression_text
 from puzzlec.grammar.language.recovery import ANY_NAME, ANYTHING, GRID, PIECES, REGION, PartlyRead
+from puzzlec.grammar.reading import spec_from_text
 
 SETTINGS = {
     "grid": tuple(GRIDS),
@@ -33,12 +34,18 @@ SETTINGS = {
     "symmetries": ("all", "rotations", "none"),
 }
 
+_DECLARATIONS = frozenset({syntax.Region, syntax.Piece, syntax.PieceSet, syntax.Variable})
 Handlers = Mapping[type[syntax.Statement], Callable[[Any, Scope], None]]
+
+
+class Elaborated(NamedTuple):
+    definition: Definition
+    read_rules: Callable[[str], Sequence[Rule]]  # from more text, which may use the spec's names
 
 
 def elaborate(
     spec: syntax.Spec, overrides: Mapping[str, syntax.Expression], allow_read: AllowedPaths = ()
-) -> Definition:
+) -> Elaborated:
     return _elaborated(spec, Program.of(spec, overrides, allow_read))
 
 
@@ -54,9 +61,7 @@ def with_later_faults(partly: PartlyRead, allow_read: AllowedPaths = ()) -> Puzz
     return partly
 
 
-def _elaborated(spec: syntax.Spec, program: Program) -> Definition:
-    # Terms are walked recursively, and each macro call may nest a whole expression deeper.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 25 * limits.MACRO_DEPTH.value))
+def _elaborated(spec: syntax.Spec, program: Program) -> Elaborated:
     lost = set(program.lost)
     word = None
     for statement in program.statements:
@@ -94,8 +99,10 @@ class _Elaboration:
         self.rules: list[Rule] = []
         self.objective: Objective | None = None
         self.expectations: list[syntax.Expect] = []
+        self._declares = False  # the statement under way sets a puzzle up
+        self._lock = Lock()
 
-    def run(self) -> Definition:
+    def run(self) -> Elaborated:
         world, declarations = self.world, Declarations(self.evaluator)
         self._pass({syntax.Setting: self._set, syntax.Region: self._region})
         world.grid_is_guess = False
@@ -113,11 +120,8 @@ class _Elaboration:
         self._pass({**others, **misplaced}, with_rules=True)
         params = self._params()
         self._check_whole()
-        if self.faults:
-            faults = Faults()
-            faults.add(*self.faults)
-            faults.raise_any()
-        return Definition(
+        self._raise_faults()
+        definition = Definition(
             title=self.title,
             params=params,
             space=world.region,
@@ -134,6 +138,26 @@ class _Elaboration:
             spans=declarations.spans
             | ({"region": self.stated["the region"]} if world.region else {}),
         )
+        return Elaborated(definition, self._more_rules)
+
+    def _raise_faults(self) -> None:
+        faults = Faults()
+        faults.add(*self.faults)
+        faults.raise_any()
+
+    def _more_rules(self, text: str) -> list[Rule]:
+        statements = spec_from_text(text, "<given>").statements
+        with self._lock:
+            self.rules, self.faults, self.world.steps = [], [], 0
+            self.expander = Expander(self.evaluator)  # it knows statements by their addresses
+            others = set(syntax.Statement.__subclasses__()) - {
+                syntax.Rule,
+                syntax.For,
+                syntax.Block,
+            }
+            self._pass(dict.fromkeys(others, _not_a_rule), with_rules=True, statements=statements)
+            self._raise_faults()
+            return self.rules
 
     def _attempt(self, work: Callable[[], object], span: Span) -> bool:
         if self.world.steps > self.world.step_limit or len(self.faults) > 10 * MOST_FAULTS:
@@ -143,13 +167,18 @@ class _Elaboration:
         except (Fault, PuzzleError) as fault:
             self.faults += located(fault, span).diagnostics
         except RecursionError:
-            help = f"set the environment variable {limits.MACRO_DEPTH.variable} higher"
+            help = f"the limit on macro calls also bounds this: {limits.MACRO_DEPTH.how_to_raise}"
             self.faults.append(Diagnostic("macros and constants nest too deeply here", span, help))
         else:
             return True
         return False
 
-    def _pass(self, handlers: Handlers, with_rules: bool = False) -> None:
+    def _pass(
+        self,
+        handlers: Handlers,
+        with_rules: bool = False,
+        statements: Sequence[syntax.Statement] | None = None,
+    ) -> None:
         wanted = frozenset([*handlers, syntax.Rule] if with_rules else handlers)
 
         def run_all() -> None:
@@ -169,7 +198,8 @@ class _Elaboration:
                     self.faults += placed.diagnostics
                     faulty.add(id(here.statement))
 
-        for statement in self.program.statements:
+        for statement in self.program.statements if statements is None else statements:
+            self._declares = not _DECLARATIONS.isdisjoint(self.expander.kinds(statement))
             if not self._attempt(run_all, statement.span) and not with_rules:
                 self.world.failed |= self._provided_by(statement)
 
@@ -234,9 +264,11 @@ class _Elaboration:
         loop_values = ((name, v) for name, v in here.scope.items() if type(v) is not Lazy)
         detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
         if here.library_call:
-            detail = " ".join(node.span.text.split()) + f", with {detail}" * bool(detail)
+            wording = " ".join(node.span.text.split())
+            detail = f"{wording}, with {detail}" if detail else wording
         span = (here.library_call or node).span
-        self.rules.append(Rule(for_every(here.guard, condition), span, detail))
+        is_of_genre = bool(here.library_call) and self._declares
+        self.rules.append(Rule(for_every(here.guard, condition), span, detail, is_of_genre))
 
     def _params(self) -> dict[str, str]:
         """Also evaluates the constants that nothing used, for their errors."""
@@ -280,3 +312,7 @@ def _is_plain_data(value: Value) -> bool:
 
 def _misplaced(node: syntax.Statement, scope: Scope) -> None:
     raise Fault("this statement cannot stand inside `for` or `def`")
+
+
+def _not_a_rule(node: syntax.Statement, scope: Scope) -> None:
+    raise Fault("only rules can be given", "put this in the spec, with a `param` if it varies")

@@ -1,4 +1,7 @@
-"""Picks one solution of each class, the one whose facts come first, without remembering any."""
+"""Picks one solution of each class, the one whose facts come first, without remembering any.
+
+A batch of solutions is a table with a row of ascending facts for each, padded on the right.
+"""
 
 from __future__ import annotations
 
@@ -12,60 +15,85 @@ from puzzlec.compiler.space.placements import NO_IMAGE
 from puzzlec.compiler.symmetry.motions import Symmetry
 
 
+def leads_its_orbit(solutions: Ragged, group: Ints) -> Bools:
+    """For a group that carries solutions onto solutions."""
+    padding = group.shape[1]
+    return _unbeaten(_table(solutions, padding), _padded(group[1:], padding))
+
+
 class Representatives:
-    """It works on ranks, which say in what order the facts come."""
+    """It works on the shown facts' ranks, which say in what order they come.
+
+    `outline` has every solution, and may have more.
+    """
 
     def __init__(
         self,
-        model: FlatModel,
+        outline: FlatModel,
         symmetry: Symmetry,
         is_solution: Callable[[Sequence[int]], bool],
         ranks: Ints,
     ) -> None:
-        self.symmetry, self.is_solution = symmetry, is_solution
-        self.ranks, self.facts, self.padding = ranks, np.argsort(ranks), len(ranks)
-        self.dead = np.append(model.facts[self.facts] == FALSE, [False, True])  # NO_IMAGE is last
+        self._symmetry, self._is_solution = symmetry, is_solution
+        self._ranks, self._facts, self._padding = ranks, np.argsort(ranks), len(ranks)
+        # By rank, then the padding, then NO_IMAGE, which indexes from the end.
+        self._is_dead = np.append(outline.facts[self._facts] == FALSE, [False, True])
         renamed = np.append(ranks, NO_IMAGE)
-        self.merging, self.lopsided = (
-            np.column_stack([renamed[moves[:, self.facts]], np.full(len(moves), self.padding)])
-            for moves in (symmetry.merging[1:], symmetry.lopsided)
-        )
+        self._merging = _padded(renamed[symmetry.merging[1:, self._facts]], self._padding)
+        self._lopsided = _padded(renamed[symmetry.lopsided[:, self._facts]], self._padding)
 
     def among(self, solutions: Ragged) -> Ragged:
-        table = np.full((len(solutions), solutions.lengths.max(initial=1)), self.padding)
-        owners = solutions.owners
-        table[owners, np.arange(len(owners)) - solutions.starts[owners]] = self.ranks[
-            solutions.values
-        ]
-        table.sort(axis=1)
-        for move in self.merging:
-            table = table[~_earlier(np.sort(move[table], axis=1), table)]
-        for move in self.lopsided:
-            images = np.sort(move[table], axis=1)
-            beaten = _earlier(images, table) & ~self.dead[images].any(axis=1)
+        shown = solutions.where(solutions.values < len(self._ranks))
+        table = _table(shown.holding(self._ranks[shown.values]), self._padding)
+        kept = np.flatnonzero(_unbeaten(table, self._merging))
+        for move in self._lopsided:
+            images = np.sort(move[table[kept]], axis=1)
+            beaten = _earlier(images, table[kept]) & ~self._is_dead[images].any(axis=1)
             beaten[beaten] = [self._holds(image) for image in images[beaten]]
-            table = table[~beaten]
-        if len(self.lopsided) and not self.symmetry.composes:
-            table = table[np.array([self._is_first_by_any_route(row) for row in table], np.bool_)]
-        rows = Ragged.of_table(table)
-        rows = rows.where(rows.values != self.padding)
-        return rows.holding(self.facts[rows.values])
+            kept = kept[~beaten]
+        if len(self._lopsided) and not self._symmetry.composes:
+            kept = kept[
+                np.array([self._is_first_by_any_route(row) for row in table[kept]], np.bool_)
+            ]
+        return solutions.take(kept)
 
     def _holds(self, row: Ints) -> bool:
-        return NO_IMAGE not in row and self.is_solution(
-            self.facts[row[row != self.padding]].tolist()
-        )
+        if NO_IMAGE in row:
+            return False
+        return self._is_solution(self._facts[row[row != self._padding]].tolist())
 
     def _is_first_by_any_route(self, start: Ints) -> bool:
         reached, seen = [start], {start.tobytes()}
         for row in reached:
-            for image in np.sort(np.vstack([self.merging[:, row], self.lopsided[:, row]]), axis=1):
+            images = np.vstack([self._merging[:, row], self._lopsided[:, row]])
+            for image in np.sort(images, axis=1):
                 if image.tobytes() not in seen and self._holds(image):
                     if image.tolist() < start.tolist():
                         return False
                     reached.append(image)
                 seen.add(image.tobytes())
         return True
+
+
+def _table(solutions: Ragged, padding: int) -> Ints:
+    table = np.full((len(solutions), solutions.lengths.max(initial=1)), padding)
+    owners = solutions.owners
+    table[owners, np.arange(len(owners)) - solutions.starts[owners]] = solutions.values
+    table.sort(axis=1)
+    return table
+
+
+def _padded(moves: Ints, padding: int) -> Ints:
+    """Each move also carries the padding to itself."""
+    return np.column_stack([moves, np.full(len(moves), padding)])
+
+
+def _unbeaten(table: Ints, moves: Ints) -> Bools:
+    kept = np.ones(len(table), np.bool_)
+    for move in moves:
+        rows = table[kept]
+        kept[kept] = ~_earlier(np.sort(move[rows], axis=1), rows)
+    return kept
 
 
 def _earlier(rows: Ints, others: Ints) -> Bools:

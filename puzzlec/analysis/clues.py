@@ -30,16 +30,17 @@ def listed(clues: Sequence[Clue]) -> Iterator[str]:
     """Each statement with its line, and under it which of its clues are meant."""
     details: dict[Span, list[str]] = defaultdict(list)
     for clue in clues:
-        details[clue.span] += [clue.detail] * bool(clue.detail)
+        details[clue.span] += [clue.detail] if clue.detail else []
     for span, own in details.items():
         text = shorten(source_label(span).partition('"""')[0], 80, placeholder=" ...")
         yield f"  {span.source.name}:{span.line}: {text}"
         yield from (f"      {detail}" for detail in own)
 
 
-def clues_of(puzzle: Definition) -> list[Clue]:
+def clues_of(definition: Definition) -> list[Clue]:
+    """The setter's own come before the rules of a library."""
     grouped: dict[tuple[Span, str], list[Rule]] = defaultdict(list)
-    for rule in puzzle.rules:
+    for rule in sorted(definition.rules, key=lambda rule: rule.is_of_genre):
         for part in _parts(rule):
             grouped[part.span, part.detail].append(part)
     return [Clue(span, detail, rules) for (span, detail), rules in grouped.items()]

@@ -1,159 +1,186 @@
-"""Works out an Explanation, by putting side questions to the engines."""
+"""Works out an Explanation, by putting side questions to open solvers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
+from contextlib import ExitStack
 from dataclasses import replace
-from itertools import islice
-from time import monotonic
-
-import numpy as np
+from functools import cached_property
+from typing import Any
 
 from puzzlec.analysis.clues import Clue, clues_of, minimal_conflict
+from puzzlec.analysis.common_ground import CommonGround
 from puzzlec.analysis.explanation import Explanation
-from puzzlec.basics.ragged import Ragged, ints
-from puzzlec.compiler.definition import Arrangement, Definition
-from puzzlec.compiler.facts import is_wide
-from puzzlec.compiler.flat.model import NO_ORIGIN, Counts, FlatModel
-from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
-from puzzlec.compiler.lowering.rules import lower
-from puzzlec.compiler.space.grids import Cell
+from puzzlec.compiler.definition import Definition
+from puzzlec.compiler.flat.extension import Condition, Extension
+from puzzlec.compiler.lowering import conditions_of
 from puzzlec.compiler.space.pieces import Freedom, orientations
-from puzzlec.solution import Solution, Timeout
+from puzzlec.solution import Interrupted, Solution, Stopped
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import SpecProblem
+from puzzlec.solving.searches import Outcome, Searches
 
-_LEAST_PATIENCE = 3.0  # seconds for each side question, or ten times what the main one took
+# A side question may take this much work, or so many times what the main question took.
+_LEAST_PATIENCE, _TIMES_THE_MAIN = 3.0, 10
 
 
 def explain(problem: SpecProblem, driver: Driver) -> Explanation:
-    started, inquiry = monotonic(), Inquiry(problem, driver)
-    solutions = list(islice(inquiry.solutions(distinct=False), 2))
-    explainer = _Explainer(problem, driver, max(_LEAST_PATIENCE, 10 * (monotonic() - started)))
-    if not solutions:
-        found = explainer.unsolvable()
-    else:
-        found = (
-            explainer.unique(solutions[0]) if len(solutions) == 1 else explainer.several(solutions)
-        )
-    return replace(found, undecided=explainer.undecided)
+    """If it is stopped once the main question is answered, the stop carries what it has so far."""
+    explainer = _Explainer(problem, driver)
+    try:
+        with explainer.open_solvers:
+            explainer.run()
+    except (Stopped, KeyboardInterrupt) as cause:
+        stop = cause if isinstance(cause, Stopped) else Interrupted()
+        stop.explanation = explainer.so_far
+        raise stop from None
+    assert explainer.so_far
+    return replace(explainer.so_far, is_complete=True)
 
 
 class _Explainer:
-    def __init__(self, problem: SpecProblem, driver: Driver, patience: float) -> None:
-        self.problem, self.puzzle, self.facts = problem, problem.definition, problem.facts
-        self.driver, self.patience = driver, patience
-        self.clues = clues_of(self.puzzle)
-        self.undecided = 0
+    def __init__(self, problem: SpecProblem, driver: Driver) -> None:
+        self.problem, self.definition, self.driver = problem, problem.definition, driver
+        self.inquiry = Inquiry(problem, driver)
+        self.open_solvers = ExitStack()
+        self.so_far: Explanation | None = None
+        self._patience = _LEAST_PATIENCE
 
-    def _is_solvable(self, model: FlatModel) -> bool | None:
-        hurried = copy(self.driver)
-        hurried.deadline = min(self.driver.deadline, monotonic() + self.patience)
-        try:
-            return hurried.first(simplified(model)) is not None
-        except Timeout:
-            if monotonic() >= self.driver.deadline:
-                raise
-            self.undecided += 1
+    def run(self) -> None:
+        solutions = self.inquiry.at_most(2)
+        self._patience = max(_LEAST_PATIENCE, _TIMES_THE_MAIN * self.driver.work)
+        if not solutions:
+            self._explain_none()
+        elif len(solutions) == 1:
+            self._explain_one(*solutions)
+        else:
+            self._explain_several(*solutions)
+
+    def _update(self, **changes: Any) -> None:
+        assert self.so_far
+        self.so_far = replace(self.so_far, **changes)
+
+    def _opened(self, problem: SpecProblem, may_test: bool = True) -> Searches:
+        searches = Searches(problem, self.driver, may_test, is_series=True)
+        self.open_solvers.callback(searches.close)
+        return searches
+
+    def _ask(self, searches: Searches, conditions: Sequence[Condition] = ()) -> Outcome:
+        """Is there such a solution, as good as the best?"""
+        outcome = searches.first(conditions, self.inquiry.most_cost, self._patience)
+        if not outcome.is_decided and self.so_far:
+            self._update(undecided=self.so_far.undecided + 1)
+        return outcome
+
+    @cached_property
+    def _clues(self) -> dict[Clue, list[Condition]]:
+        facts = self.problem.facts
+        return {clue: conditions_of(facts, clue.rules) for clue in clues_of(self.definition)}
+
+    @cached_property
+    def _without_rules(self) -> Searches:
+        # Generate-and-test leaves hidden variables out, and a clue may speak of them.
+        return self._opened(self.problem.with_rules(()), may_test=not self.problem.has_hidden)
+
+    def _conflict(self, clues: Sequence[Clue], *more: Condition) -> list[Clue] | None:
+        """Some of these clues that leave no solution, or None unless it is shown that they do."""
+        conditions = [condition for clue in clues for condition in self._clues[clue]]
+        outcome = self._ask(self._without_rules, [*conditions, *more])
+        if outcome.facts is not None or not outcome.is_decided:
             return None
+        if outcome.core is None:
+            return list(clues)
+        core = set(outcome.core)
+        return [clue for clue in clues if not core.isdisjoint(self._clues[clue])]
 
-    def _with_only(self, clues: Sequence[Clue]) -> FlatModel:
-        rules = tuple(rule for clue in clues for rule in clue.rules)
-        return lower(self.facts.for_rules(replace(self.facts.puzzle, rules=rules)))
+    def _explain_none(self) -> None:
+        self.so_far = Explanation("unsolvable", self.definition, self.problem.refutation)
+        if not self.problem.refutation:
+            self._find_minimal_conflict()
+        changes: list[str] = []
+        for change, relaxed in _relaxations(self.definition):
+            other = SpecProblem(relaxed)
+            if not other.refutation and self._ask(self._opened(other)).facts is not None:
+                changes = [*changes, change]
+                self._update(solvable_if=changes)
 
-    def unsolvable(self) -> Explanation:
-        conflict: Sequence[Clue] = ()
-        if not self.problem.refutation and self.clues:
-            conflict = minimal_conflict(
-                self.clues, lambda clues: self._is_solvable(self._with_only(clues)) is False
-            )
-        changes = [
-            change
-            for change, relaxed in self._relaxations()
-            if not (other := SpecProblem(relaxed)).refutation and self._is_solvable(other.lowered)
-        ]
-        return Explanation("unsolvable", self.puzzle, self.problem.refutation, conflict, changes)
+    def _find_minimal_conflict(self) -> None:
+        smallest = list(self._clues)
 
-    def _relaxations(self) -> Iterator[tuple[str, Definition]]:
-        puzzle, space = self.puzzle, self.puzzle.space
-        if not puzzle.pieces or not space:
-            return
-        before = [piece.orientations for piece in puzzle.pieces]
-        freedoms: dict[Freedom, str] = {"one-sided": "turned", "free": "flipped"}
-        for freedom, verb in freedoms.items():
-            after = [
-                p.orientations | orientations(space.grid, p.shape, freedom) for p in puzzle.pieces
-            ]
-            if after != before:
-                pieces = tuple(
-                    replace(p, orientations=poses) for p, poses in zip(puzzle.pieces, after)
-                )
-                yield f"pieces may be {verb}", replace(puzzle, pieces=pieces)
-            before = after
-        if space.grid.can_cross and not puzzle.crossings:
-            yield "sticks may cross (`crossings allowed`)", replace(puzzle, crossings=True)
-        needed = sum(piece.least * len(piece.shape) for piece in puzzle.pieces)
-        if not puzzle.partial and all(p.least for p in puzzle.pieces) and needed < len(space.cells):
-            yield "cells may stay empty (`cover partial`)", replace(puzzle, partial=True)
+        def conflicts(clues: Sequence[Clue]) -> bool:
+            nonlocal smallest
+            found = self._conflict(clues)
+            if found is not None and len(found) < len(smallest):
+                smallest = found
+                self._update(conflict=self._in_order(found))
+            return found is not None
 
-    def _empty_cells(self, solution: Solution) -> frozenset[Cell]:
-        cells = (
-            self.puzzle.space.region.cells
-            if self.puzzle.space and self.puzzle.pieces
-            else frozenset()
-        )
-        return cells.difference(*(placed.cells for placed in solution.pieces))
+        if smallest:
+            conflicts(smallest)  # a core usually rules most clues out at once
+            self._update(conflict=self._in_order(minimal_conflict(smallest, conflicts)))
 
-    def _unlike(
-        self, model: FlatModel, known: Arrangement, empty: frozenset[Cell], best: int | None
-    ) -> FlatModel:
-        """Of the solutions that are as good as the best and lack something of what is known."""
-        facts, literals = self.facts, []
-        if self.puzzle.pieces:
-            placements = facts.placements
-            literals += [model.facts[placements.number_of(*placed)] ^ 1 for placed in known.pieces]
-            literals += list(
-                model.facts[np.flatnonzero(placements.overlap(placements.space.mask(empty)))]
-            )
-        for variable, own in facts.of_variable.items():
-            if variable.name in known.variables:
-                place = variable.domain.index(known.variables[variable.name])
-                if is_wide(variable):
-                    literals += [
-                        model.facts[fact] ^ place >> bit & 1 for bit, fact in enumerate(own)
-                    ]
-                else:
-                    literals.append(model.facts[own[place]] ^ 1)
-        clause = Ragged.of_table(ints(literals)[None])
-        model = model.adding(Counts.plain(clause, 1, len(literals), NO_ORIGIN))
-        return (
-            model.costing_at_most(model.cost.sign * best)
-            if model.cost and best is not None
-            else model
-        )
+    def _in_order(self, clues: Sequence[Clue]) -> list[Clue]:
+        return list(filter(set(clues).__contains__, self._clues))
 
-    def unique(self, solution: Solution) -> Explanation:
-        known, empty = solution.arrangement, self._empty_cells(solution)
+    def _explain_one(self, solution: Solution) -> None:
+        ground = CommonGround.of(self.problem.facts, solution)
+        self.so_far = Explanation("unique", self.definition)
+        self._update(shared=ground.arrangement, empty_cells=ground.empty_cells)
+        another, clues = Extension.any_of(ground.departures), list(self._clues)
+        enough = set(self._conflict(clues, another) or clues)
+        redundant = {clue for clue in clues if clue not in enough}
+        for clue in filter(enough.__contains__, clues):
+            self._update(redundant=self._in_order(list(redundant)))
+            if clue in redundant:
+                continue
+            without = self._conflict([other for other in clues if other is not clue], another)
+            if without is not None:
+                redundant.update(set(clues).difference(without))
+        self._update(redundant=self._in_order(list(redundant)))
 
-        def is_redundant(clue: Clue) -> bool:
-            model = self._with_only([other for other in self.clues if other is not clue])
-            return self._is_solvable(self._unlike(model, known, empty, solution.objective)) is False
+    def _explain_several(self, first: Solution, second: Solution) -> None:
+        searches, ground = self._opened(self.problem), CommonGround.of(self.problem.facts, first)
+        self.so_far = Explanation("several", self.definition)
+        other: Solution | None = second
+        is_bold = True
+        while other:
+            ground = ground.shared_with(other)
+            self._update(shared=ground.arrangement, empty_cells=ground.empty_cells)
+            facts = self._far_from(ground, searches) if is_bold else None
+            if facts is None and ground.departures:
+                is_bold = False
+                another = [Extension.any_of(ground.departures)]
+                facts = searches.first(another, self.inquiry.most_cost).facts
+            other = None if facts is None else self.problem.checked(facts)
 
-        redundant = list(filter(is_redundant, self.clues))
-        return Explanation(
-            "unique", self.puzzle, redundant=redundant, shared=known, empty_cells=empty
-        )
+    def _far_from(self, ground: CommonGround, searches: Searches) -> list[int] | None:
+        """A solution that differs in as much as it easily can, since a near one settles little."""
+        wanted: Sequence[Condition] = ground.single_departures
+        budget = self._patience / _TIMES_THE_MAIN**2
+        while wanted and budget > 0:
+            outcome = searches.first(wanted, self.inquiry.most_cost, budget)
+            if outcome.facts is not None or not outcome.core:
+                return outcome.facts
+            budget -= outcome.work
+            wanted = [condition for condition in wanted if condition != outcome.core[-1]]
+        return None
 
-    def several(self, solutions: list[Solution]) -> Explanation:
-        known, empty = solutions[0].arrangement, self._empty_cells(solutions[0])
-        other = solutions[1]
-        while True:
-            values = {k: v for k, v in known.variables.items() if other.variables[k] == v}
-            known = Arrangement(tuple(sorted(set(known.pieces) & set(other.pieces))), values)
-            empty &= self._empty_cells(other)
-            model = self._unlike(self.problem.model, known, empty, other.objective)
-            if (facts := self.driver.first(simplified(model, AFTER_ADDING))) is None:
-                return Explanation("several", self.puzzle, shared=known, empty_cells=empty)
-            other = self.problem.checked(facts)
+
+def _relaxations(definition: Definition) -> Iterator[tuple[str, Definition]]:
+    space, pieces = definition.space, definition.pieces
+    if not pieces or not space:
+        return
+    before = [piece.orientations for piece in pieces]
+    freedoms: dict[Freedom, str] = {"one-sided": "turned", "free": "flipped"}
+    for freedom, verb in freedoms.items():
+        after = [own.orientations | orientations(space.grid, own.shape, freedom) for own in pieces]
+        if after != before:
+            freer = tuple(replace(own, orientations=poses) for own, poses in zip(pieces, after))
+            yield f"pieces may be {verb}", replace(definition, pieces=freer)
+        before = after
+    if space.grid.can_cross and not definition.crossings:
+        yield "sticks may cross (`crossings allowed`)", replace(definition, crossings=True)
+    needed = sum(piece.least * len(piece.shape) for piece in pieces)
+    if not definition.partial and all(own.least for own in pieces) and needed < len(space.cells):
+        yield "cells may stay empty (`cover partial`)", replace(definition, partial=True)

@@ -50,9 +50,10 @@ def review_in_passing(problem: Problem, stage: Stage) -> list[Diagnostic]:
     if not isinstance(problem, SpecProblem):
         return review(problem)
     if stage is Stage.SIMPLIFIED:
-        if not problem.refutation:
-            return review(problem)
-        stage = Stage.PLACED  # a search stops there
+        if problem.refutation:
+            stage = Stage.PLACED  # a search stops there
+        else:
+            return review(problem, Stage.PLACED if problem.is_dear else stage)
     elif stage is Stage.LOWERED:
         problem.lowered  # noqa: B018  (its errors are the command's, so they are not suppressed)
     if is_quick_to_compile(problem.definition):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import weakref
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pkgutil import resolve_name
 from threading import Thread
@@ -35,10 +35,19 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-class Child:
-    """`target` names a module or a class, as in `package.module:Class`. One call at a time."""
+def result_of(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
+    """Short waits, because on Windows nothing interrupts a long one."""
+    while not wait([future], 0.05).done:
+        meanwhile()
+    return future.result()
 
-    def __init__(self, target: str, environment: Mapping[str, str] = os.environ) -> None:
+
+class Child:
+    """`target` is a class, as in `a.module:Class`, or a module, as in `a.module:`."""
+
+    def __init__(
+        self, target: str, environment: Mapping[str, str] = os.environ, may_outlive: bool = False
+    ) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, target],
             stdin=subprocess.PIPE,
@@ -48,6 +57,7 @@ class Child:
             start_new_session=True,  # Ctrl-C is for the parent to handle
         )
         self.close = weakref.finalize(self, _end, self._process)
+        self.close.atexit = not may_outlive
 
     def call(self, method: str, *arguments: object) -> Future[Any]:
         return in_background(lambda: self._exchange((method, arguments)))

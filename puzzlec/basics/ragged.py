@@ -102,6 +102,13 @@ class Ragged:
         values = self.values.tolist()
         return [values[start:end] for start, end in pairwise(self.starts.tolist())]
 
+    def bitsets(self, value_count: int) -> list[int]:
+        """Each row as an integer, with the bit of each of its values set."""
+        packed = np.zeros((len(self), value_count // 8 + 1), np.uint8)
+        bits = (1 << (self.values & 7)).astype(np.uint8)
+        np.add.at(packed, (self.owners, self.values >> 3), bits)
+        return [int.from_bytes(row.tobytes(), "little") for row in packed]
+
     def holding(self, values: Ints) -> Ragged:
         """The same layout with other values."""
         return Ragged(self.starts, values)

@@ -13,7 +13,7 @@ from time import perf_counter
 @dataclass
 class MethodStats:
     started: int = 0  # queries
-    finished: int = 0
+    won: int = 0
     work: float = 0.0
     seconds: float = 0.0
 
@@ -58,10 +58,10 @@ def stage(name: str) -> Iterator[None]:
             stats.enter(outer)
 
 
-def record_method(name: str, finished: bool, work: float, seconds: float) -> None:
+def record_method(name: str, has_won: bool, work: float, seconds: float) -> None:
     if stats := _recording.get():
         own = stats.methods[name]
         own.started += 1
-        own.finished += finished
+        own.won += has_won
         own.work += work
         own.seconds += seconds

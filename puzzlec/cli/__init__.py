@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 import click
 
 from puzzlec.basics.diagnostics import PuzzleError, suggestion
+from puzzlec.basics.limits import Enforced
 from puzzlec.cli.exits import BAD_INPUT, INTERRUPTED
 
 COMMANDS = {
@@ -46,16 +47,14 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         try:
-            super().invoke(ctx)
+            with Enforced():
+                super().invoke(ctx)
             sys.stdout.flush()
         except PuzzleError as fault:
             click.echo(str(fault), err=True)
             ctx.exit(BAD_INPUT)
         except MemoryError:
             click.echo("error: this needs more memory than there is", err=True)
-            ctx.exit(BAD_INPUT)
-        except RecursionError:
-            click.echo("error: the rules nest too deeply; split the longest chain", err=True)
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted: the result is incomplete.", err=True)

@@ -64,7 +64,10 @@ def _inputs(name: str, spec: syntax.Spec) -> Iterator[Path | None]:
             yield folder_of(node.span.source) / node.value
     if program.may_load:
         with suppress(PuzzleError):
-            yield from (source.path for source in elaborate(spec, {}, settings.allow_read).sources)
+            yield from (
+                source.path
+                for source in elaborate(spec, {}, settings.allow_read).definition.sources
+            )
 
 
 def _read(spec: str, problem: str | None) -> syntax.Spec:

@@ -37,7 +37,7 @@ def estimate(
     clock = Clock(**search)
     with clock.all_or_nothing(as_json):
         runs = Runs(spec, params)
-        seconds = min(seconds, (search["timeout"] or 2 * seconds) / 2)
+        seconds = min(seconds, (search["timeout"] or 4 * seconds) / 4)
         found = runs.puzzle().estimate(seconds, **clock.search)
     ranges = {"nodes": found.nodes, "seconds": found.seconds, "solutions": found.solutions}
     if as_json:

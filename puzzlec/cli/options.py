@@ -86,6 +86,14 @@ spec_arguments = _together(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
+
+def _record_stats(ctx: click.Context, option: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted and not ctx.resilient_parsing:
+        from puzzlec.cli.stats import shown_afterwards
+
+        ctx.with_resource(shown_afterwards())
+
+
 _timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0, 1e8, min_open=True),
@@ -99,6 +107,14 @@ unused_search_options = _together(
 )
 search_options = _together(
     click.option("--backend", default="auto", metavar="auto|cover|sat", help="The engine."),
+    click.option("--method", metavar="NAME", help="Use just this method. --stats shows the names."),
+    click.option(
+        "--stats",
+        is_flag=True,
+        callback=_record_stats,
+        expose_value=False,
+        help="Show the methods, the winner and the time of each stage, on stderr.",
+    ),
     click.option("--jobs", type=click.IntRange(1, 1024), help="Threads. Default: one a core."),
     _timeout_option,
 )

@@ -12,7 +12,7 @@ import click
 
 from puzzlec import api
 from puzzlec.analysis.review import Stage, refutation_warning, review_in_passing
-from puzzlec.backends.dlx.reader import read_cover_problem
+from puzzlec.backends.dlx.reader import read_cover_file
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.files import read_text
@@ -48,9 +48,7 @@ class Runs:
         stage: Stage = Stage.SIMPLIFIED,
     ) -> None:
         self.name, self.settings, self.stage = name, given_settings(), stage
-        self.spec = (
-            read_cover_problem(standard_input()) if name == "-" else read(name, self.settings)
-        )
+        self.spec = read_cover_file(standard_input()) if name == "-" else read(name, self.settings)
         self.protect_inputs_from(outputs)
         self.warnings = Warnings()
         self.params = params

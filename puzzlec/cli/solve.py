@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from puzzlec.api import Puzzle
-from puzzlec.backends.protocol import WrongAnswer
+from puzzlec.backends.solver import WrongAnswer
 from puzzlec.basics.words import plural
 from puzzlec.cli.exits import DONE, FAILED
 from puzzlec.cli.listing import Listing

@@ -35,9 +35,15 @@ def stoppable() -> Iterator[None]:
 class Clock:
     """One time limit for a whole command."""
 
-    def __init__(self, backend: str | Backend, jobs: int | None, timeout: float | None) -> None:
+    def __init__(
+        self,
+        backend: str | Backend,
+        jobs: int | None,
+        timeout: float | None,
+        method: str | None = None,
+    ) -> None:
         self._search = api.SearchOptions(
-            backend=backend, jobs=jobs, announce=say, progress=METER.show
+            backend=backend, method=method, jobs=jobs, announce=say, progress=METER.show
         )
         self._deadline = timeout and monotonic() + timeout
 

@@ -41,7 +41,7 @@ class Draft:
         for _ in range(_ATTEMPTS):
             try:
                 spec = replace(self.spec, statements=(*kept, *extras[0]))
-                return elaborate(spec, {}, startup.settings.allow_read)
+                return elaborate(spec, {}, startup.settings.allow_read).definition
             except PuzzleError as fault:
                 faults = fault.diagnostics
             if len(extras) > 1 and any("a region" in d.message for d in faults):

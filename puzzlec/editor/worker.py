@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO, TypeVar
 
 from puzzlec.basics.diagnostics import PuzzleError, error
+from puzzlec.basics.limits import Enforced
 from puzzlec.editor import startup
 from puzzlec.settings import Settings
 
@@ -78,7 +79,8 @@ class Worker:
 
 def _outcome(job: Callable[..., object], arguments: tuple[object, ...]) -> object:
     try:
-        return job(*arguments)
+        with Enforced():
+            return job(*arguments)
     except PuzzleError as fault:
         return fault
     except (MemoryError, RecursionError):

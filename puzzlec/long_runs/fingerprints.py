@@ -55,7 +55,9 @@ def _of_text(problem: Problem) -> str:
         return _digest(cover.bounds, list(cover.secondary), cover.options, cover.costs)
     assert isinstance(problem, SpecProblem)
     definition = problem.definition
-    return _digest(_READING, _files(definition), sorted(definition.params.items()))
+    return _digest(
+        _READING, _files(definition), sorted(definition.params.items()), *definition.givens
+    )
 
 
 def _files(definition: Definition) -> list[tuple[str, str]]:
@@ -69,7 +71,11 @@ def _files(definition: Definition) -> list[tuple[str, str]]:
 def _first_reading_is_sure(definition: Definition) -> bool:
     """Release 0.1 kept only the set of texts, and read a few of them differently."""
     texts = [text for _, text in _files(definition)]
-    if len(set(texts)) < len(texts) or any(map(_READ_DIFFERENTLY.search, texts)):
+    if (
+        definition.givens
+        or len(set(texts)) < len(texts)
+        or any(map(_READ_DIFFERENTLY.search, texts))
+    ):
         return False
     roots = [rule.condition for rule in definition.rules]
     if definition.objective:

@@ -2,43 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from puzzlec.backends.auto import Auto
-from puzzlec.backends.cover.engine import CoverEngine
 from puzzlec.backends.cover.matrix.prepared import Prepared, options_of_facts
 from puzzlec.backends.cover.native import loader
 from puzzlec.backends.cover.parallel.cluster import ClusterSearch, connect
 from puzzlec.backends.cover.runs import SearchRun
 from puzzlec.backends.cover.search.parts import Part
 from puzzlec.backends.cover.search.search import Search, Snapshot
-from puzzlec.backends.protocol import Goal
+from puzzlec.backends.solver import Goal, Query
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints, Ragged, ints
 from puzzlec.compiler.flat.model import TRUE, FlatModel
 from puzzlec.long_runs.checkpoint import Checkpoint
 from puzzlec.long_runs.state import Work
 from puzzlec.solution import Count, Solution
+from puzzlec.solving import policy
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import Problem
+from puzzlec.solving.race import Entrant, Race
 
 
 class LongInquiry(Inquiry):
     def __init__(
         self, problem: Problem, driver: Driver, checkpoint: Checkpoint, cluster: str | None
     ) -> None:
-        if not isinstance(driver.backend, Auto | CoverEngine):
-            raise error("only the cover engine can use a checkpoint or a cluster")
+        if policy.SEARCH not in driver.methods:
+            raise error("only the cover engine's search can use a checkpoint or a cluster")
         super().__init__(problem, driver)
         self.checkpoint, self.cluster = checkpoint, cluster
 
     def _open(self, purpose: str) -> None:
+        if not self.problem.refutation and self.problem.model.is_projected:
+            message = "a search with hidden variables cannot use a checkpoint or a cluster"
+            raise error(message, None, "run it without, or make the variables part of the solution")
         self.checkpoint.open(self.problem, purpose)
         self.known = self.checkpoint.state.known
 
@@ -62,51 +65,50 @@ class LongInquiry(Inquiry):
             return replace(self.known, group=self.problem.symmetry.name)
         return replace(self.known, distinct=None, group=None)
 
-    def solutions(self, distinct: bool) -> Iterator[Solution]:
+    def batches(self, distinct: bool) -> Generator[list[Solution], None, None]:
         """Those that the checkpoint has not listed yet. A caller that stops should save it."""
         self._open(f"a listing of {'classes' if distinct else 'solutions'}")
-        return iter(()) if self.checkpoint.state.has_total else self._remaining(distinct)
+        return self._remaining(distinct)
 
-    def _remaining(self, distinct: bool) -> Iterator[Solution]:
-        yield from super().solutions(distinct)
-        self.checkpoint.commit(known=self.known, has_total=True, work=None)
-        self.checkpoint.save()
+    def _remaining(self, distinct: bool) -> Generator[list[Solution], None, None]:
+        if not self.checkpoint.state.has_total:
+            yield from super().batches(distinct)
+            self.checkpoint.commit(known=self.known, has_total=True, work=None)
+            self.checkpoint.save()
 
-    def _optimise(self) -> int | None:
-        cost = self.problem.lowered.cost
-        if cost and self.known.optimum is not None:
-            return cost.sign * self.known.optimum
-        return super()._optimise()
-
-    def _totals(self, model: FlatModel) -> Iterator[int]:
-        if self.checkpoint.state.has_total or model.is_refuted:
-            yield self.checkpoint.state.known.total
+    def _totals(self) -> Iterator[int]:
+        query, state = Query(Goal.COUNT, (), self.most_cost), self.checkpoint.state
+        if state.has_total or (model := self.searches.narrowed(query)).is_refuted:
+            yield state.known.total
             return
         with self._searching(model, Goal.COUNT) as (work, search):
-            for run, _ in self.driver.slices(model, Goal.COUNT, search):
-                yield run.total
-                left = None if run.finished else replace(work, snapshot=search.search.snapshot())
-                self.checkpoint.commit(known=self.known, has_total=run.finished, work=left)
+            race = self.searches.run(query, search=search)
+            for _ in self.driver.steps(race):
+                yield race.total
+                left = None if race.finished else replace(work, snapshot=search.search.snapshot())
+                self.checkpoint.commit(known=self.known, has_total=race.finished, work=left)
 
-    def _batches(self, model: FlatModel) -> Iterator[Ragged]:
+    def _found(self) -> Iterator[Ragged]:
+        model = self.searches.narrowed(Query(Goal.LIST, (), self.most_cost))
         if model.is_refuted:
             return
         with self._searching(model, Goal.LIST) as (work, search):
-            facts = work.fact_literals[self._ranks(model)]
-            stored = replace(model, variable_count=work.prepared.matrix.option_count, facts=facts)
-            for _, found in self.driver.driven(search):
+            for found in self.driver.steps(Race([Entrant(policy.SEARCH, lambda: search)])):
                 if len(found):
-                    yield stored.facts_of(found)
+                    yield found
                 # By now the caller has dealt with the whole batch.
                 left = replace(work, snapshot=search.search.snapshot())
                 self.checkpoint.commit(known=self.known, work=left)
 
-    def _ranks(self, model: FlatModel) -> Ints:
-        """Each fact's place in the release that began the search."""
-        work, size = self.checkpoint.state.work, len(model.facts)
-        labels = list(map(model.labels.fact, range(size))) if work else []
+    def _ranks(self) -> Ints:
+        """Each shown fact's place in the release that began the search."""
+        return self._stored_places()[: self.problem.shown_count]
+
+    def _stored_places(self) -> Ints:
+        work, model = self.checkpoint.state.work, self.problem.lowered
+        labels = list(map(model.labels.fact, range(len(model.facts)))) if work else []
         if work is None or labels == work.fact_labels:
-            return np.arange(size)
+            return np.arange(len(model.facts))
         places = {label: place for place, label in enumerate(work.fact_labels)}
         return ints(places[label] for label in labels)
 
@@ -114,24 +116,21 @@ class LongInquiry(Inquiry):
     def _searching(self, model: FlatModel, goal: Goal) -> Iterator[tuple[Work, SearchRun]]:
         work = self.checkpoint.state.work or _fresh_work(model, goal)
         self.checkpoint.commit(known=self.known, work=work)
-        prepared, listing, driver = work.prepared, goal is Goal.LIST, self.driver
+        prepared, listing, resources = work.prepared, goal is Goal.LIST, self.driver.resources
+        if listing:  # the stored matrix numbers the facts in its own way
+            facts = work.fact_literals[self._stored_places()]
+            model = replace(model, variable_count=prepared.matrix.option_count, facts=facts)
         with ExitStack() as stack:
             client = self.cluster and stack.enter_context(connect(self.cluster))
-            loader.load(driver.announce)
-            search = (
-                ClusterSearch(client, prepared, listing, work.snapshot, driver.announce)
-                if client
-                else Search(
-                    prepared.matrix,
-                    prepared.symmetries,
-                    driver.jobs,
-                    listing,
-                    work.snapshot,
-                    prepared.orders,
-                )
-            )
+            loader.load(resources.announce)
+            search: Search
+            if client:
+                search = ClusterSearch(client, prepared, listing, work.snapshot, resources.announce)
+            else:
+                matrix, group, orders = prepared.matrix, prepared.symmetries, prepared.orders
+                search = Search(matrix, group, resources.jobs, listing, work.snapshot, orders)
             stack.callback(search.close)
-            yield work, SearchRun(prepared, search, goal, driver.jobs)
+            yield work, SearchRun(model, prepared, search, goal)
 
 
 def _fresh_work(model: FlatModel, goal: Goal) -> Work:

@@ -1,20 +1,24 @@
-"""Runs an engine in short slices, so that a search can be stopped and watched."""
+"""The options of a search, and the loop that keeps it to its time and reports its progress."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from copy import copy
 from math import inf
 from time import monotonic
 
-from puzzlec.backends.protocol import Backend, Goal, Run, Task
+from puzzlec.backends.protocol import Backend
 from puzzlec.backends.registry import backend_named
+from puzzlec.backends.solver import Resources, Run
+from puzzlec.basics.diagnostics import error, suggestion
 from puzzlec.basics.ragged import Ragged
-from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.basics.stats import stage
 from puzzlec.solution import Progress, Timeout
+from puzzlec.solving.policy import GOALS_OF_METHOD, METHODS_OF_ENGINE
 
-_SLICE = 0.25
+_SECONDS_BETWEEN_REPORTS = 0.25
 
 
 def core_count() -> int:
@@ -25,54 +29,69 @@ class Driver:
     def __init__(
         self,
         backend: str | Backend = "auto",
+        method: str | None = None,
         jobs: int | None = None,
         timeout: float | None = None,
         announce: Callable[[str], None] = lambda message: None,
         progress: Callable[[Progress], None] | None = None,
-        slice_seconds: float | None = None,
     ) -> None:
-        self.slice_seconds = slice_seconds or _SLICE
-        self.backend = backend_named(backend) if isinstance(backend, str) else backend
-        self.jobs = jobs or core_count()
+        self.outsider: Backend | None = None  # an engine that is not built in
+        self.methods: tuple[str, ...] = ()
+        if isinstance(backend, Backend):
+            self.outsider = backend
+        elif backend in METHODS_OF_ENGINE:
+            self.methods = METHODS_OF_ENGINE[backend]
+        else:
+            self.outsider = backend_named(backend, others=METHODS_OF_ENGINE)
+        if method is not None:
+            self.methods = (_known_method(method, self.methods),)
         self.deadline = inf if timeout is None else monotonic() + timeout
-        self.announce, self.progress = announce, progress
+        self.resources = Resources(jobs or core_count(), announce, self.check_time)
+        self.progress = progress
+        self.work = 0.0  # of all runs so far
 
-    def slices(
-        self, model: FlatModel, goal: Goal, search: Run | None = None, rival: Run | None = None
-    ) -> Iterator[tuple[Run, Ragged]]:
-        if not model.is_refuted:
-            task = Task(model, goal, self.jobs, self.announce, search, rival)
-            yield from self.driven(self.backend.start(task))
+    def within(self, seconds: float) -> Driver:
+        """The same, with a time limit that may be shorter."""
+        hurried = copy(self)
+        hurried.deadline = min(self.deadline, monotonic() + seconds)
+        hurried.resources = self.resources._replace(check_time=hurried.check_time)
+        return hurried
 
-    def driven(self, run: Run) -> Iterator[tuple[Run, Ragged]]:
-        """The run after each slice, with its new solutions. Ends only if the run finishes."""
-        started, before = monotonic(), None
+    def check_time(self) -> None:
+        if monotonic() >= self.deadline:
+            raise Timeout("the time ran out before the search was done")
+
+    def steps(self, run: Run, most_work: float = inf) -> Iterator[Ragged]:
+        """The new solutions of each step, until the run has finished or done so much work."""
+        started = reported = monotonic()
+        resumed_total = None
         with closing(run):
-            while True:
-                if (left := self.deadline - monotonic()) <= 0:
-                    raise Timeout("the time ran out before the search was done")
-                yield run, run.advance(min(self.slice_seconds, left))
-                if run.finished:
-                    return
-                before = run.total if before is None else before  # a resumed run starts above 0
-                if self.progress and (seconds := monotonic() - started) > _SLICE:
-                    outlook = getattr(run, "outlook", None) or ()
-                    self.progress(
-                        Progress(run.total, (run.total - before) / seconds, seconds, *outlook)
-                    )
+            while not run.finished and run.work < most_work:
+                self.check_time()
+                work_before = run.work
+                with stage("search"):
+                    solutions = run.step()
+                self.work += run.work - work_before
+                yield solutions
+                if resumed_total is None:
+                    resumed_total = run.total
+                if self.progress and monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
+                    reported = monotonic()
+                    self.progress(_progress(run, resumed_total, reported - started))
 
-    def solutions(
-        self, model: FlatModel, goal: Goal = Goal.LIST, rival: Run | None = None
-    ) -> Iterator[Ragged]:
-        """Batches of solutions, each as its true facts."""
-        return (
-            model.facts_of(found)
-            for _, found in self.slices(model, goal, rival=rival)
-            if len(found)
-        )
 
-    def first(self, model: FlatModel, rival: Run | None = None) -> list[int] | None:
-        for batch in self.solutions(model, Goal.FIRST, rival):
-            facts: list[int] = batch[0].tolist()
-            return facts
-        return None
+def _known_method(method: str, of_engine: tuple[str, ...]) -> str:
+    if method not in GOALS_OF_METHOD:
+        help = suggestion(method, GOALS_OF_METHOD) or f"there are: {', '.join(GOALS_OF_METHOD)}"
+        raise error(f"there is no method `{method}`", None, help)
+    if method not in of_engine:
+        raise error(f"this back end has no method `{method}`", None, "leave the back end out")
+    return method
+
+
+def _progress(run: Run, resumed_total: int, seconds: float) -> Progress:
+    rate = min(run.total - resumed_total, 1e300) / seconds
+    if run.finished or not run.work or (outlook := run.outlook()) is None:
+        return Progress(run.total, rate, seconds)
+    seconds_left = outlook.work_left * seconds / run.work
+    return Progress(run.total, rate, seconds, outlook.share_done, seconds_left)

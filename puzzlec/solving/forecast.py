@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from copy import copy
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from math import inf
 from time import monotonic
@@ -12,11 +11,11 @@ from typing import NamedTuple
 from puzzlec.backends.cover.matrix.prepared import Prepared
 from puzzlec.backends.cover.native import loader
 from puzzlec.backends.cover.search.estimate import estimate
-from puzzlec.compiler.symmetry.breaking import with_symmetries
+from puzzlec.backends.solver import Goal, Query
 from puzzlec.solution import Timeout, repr_in_full
-from puzzlec.solving.counting import totals
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.problems import Problem
+from puzzlec.solving.searches import Searches
 
 _TRIAL = 0.25  # the share of the time in which the real count may finish
 
@@ -52,22 +51,28 @@ class Forecast:
 
 
 def forecast(problem: Problem, driver: Driver, seconds: float) -> Forecast:
-    if problem.refutation or problem.model.is_refuted:
-        return Forecast(Range.around(0), Range.around(0), Range.around(0), driver.jobs, 0)
-    model, total = with_symmetries(problem.model, problem.symmetry.keeping), None
-    loader.load(driver.announce)
-    started, hurried = monotonic(), copy(driver)
-    hurried.deadline = started + _TRIAL * seconds
-    with suppress(Timeout):
-        *_, total = totals(model, hurried)
+    jobs = driver.resources.jobs
+    nothing = Forecast(Range.around(0), Range.around(0), Range.around(0), jobs, 0)
+    if problem.refutation:
+        return nothing
+    query, total = Query(Goal.COUNT), None
+    model = Searches(problem, driver).narrowed(query)
+    if model.is_refuted:
+        return nothing
+    loader.load(driver.resources.announce)
+    started = monotonic()
+    with suppress(Timeout), closing(Searches(problem, driver.within(_TRIAL * seconds))) as trial:
+        *_, total = trial.totals(query)
     taken, prepared = monotonic() - started, Prepared.of(model)
     patience = min((1 - _TRIAL) * seconds, inf if total is None else 0.05 + 2 * taken)
     probed = estimate(prepared.matrix, prepared.symmetries, patience, prepared.orders)
     nodes = Range.around(probed.nodes, probed.nodes_error)
     if total is not None:
-        return Forecast(
-            nodes, Range.around(taken), Range.around(min(total, 1e308)), driver.jobs, total
-        )
-    time = Range.around(probed.seconds / driver.jobs, probed.seconds_error / driver.jobs)
+        return Forecast(nodes, Range.around(taken), Range.around(min(total, 1e308)), jobs, total)
+    time = Range.around(probed.seconds / jobs, probed.seconds_error / jobs)
     solutions = Range.around(probed.solutions, probed.solutions_error)
-    return Forecast(nodes, time, solutions if solutions.likely else Range(0, 0, inf), driver.jobs)
+    if not solutions.likely:
+        solutions = Range(0, 0, inf)
+    elif model.is_projected:  # the probes meet each solution once for each of its hidden values
+        solutions = solutions._replace(low=0)
+    return Forecast(nodes, time, solutions, jobs)

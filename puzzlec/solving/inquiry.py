@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import chain, islice
 
 import numpy as np
 
-from puzzlec.backends.protocol import Goal, Run
+from puzzlec.backends.solver import Goal, Query
 from puzzlec.basics.ragged import Ints, Ragged
-from puzzlec.compiler.flat.model import FlatModel
-from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
-from puzzlec.compiler.symmetry.breaking import with_symmetries
+from puzzlec.basics.stats import stage
+from puzzlec.compiler.flat.extension import Extension
+from puzzlec.compiler.symmetry.burnside import class_count
 from puzzlec.compiler.symmetry.representatives import Representatives
 from puzzlec.solution import Count, Interrupted, Solution, Stopped
-from puzzlec.solving.counting import class_count, totals
 from puzzlec.solving.driver import Driver
+from puzzlec.solving.givens import GivenProblem
 from puzzlec.solving.problems import Problem
+from puzzlec.solving.searches import Searches
 
-if TYPE_CHECKING:
-    from puzzlec.solving.sieve import Sieve
+_CHECKED_AT_ONCE = 64
 
 
 class Inquiry:
     def __init__(self, problem: Problem, driver: Driver) -> None:
         self.problem, self.driver = problem, driver
+        self.searches = Searches(problem, driver)
         self.known = Count(0)  # lower bounds, and the optimum once it is proved
         self.best: Solution | None = None
 
@@ -40,117 +40,142 @@ class Inquiry:
             stop = cause if isinstance(cause, Stopped) else Interrupted()
             stop.at_least, stop.best = self.known, self.best
             raise stop from None
+        finally:
+            self.searches.close()
 
-    def _is_refuted(self) -> bool:
-        self.known = replace(self.known, reason=self.problem.refutation)
-        return self.known.reason is not None
+    @property
+    def most_cost(self) -> int | None:
+        """With an objective, only the optimal solutions count."""
+        optimum = self.known.optimum
+        return None if optimum is None else self.problem.cost_sign * optimum
+
+    def _may_have_solutions(self) -> bool:
+        """With an objective, it also finds the optimum."""
+        if reason := self.problem.refutation:
+            self.known = replace(self.known, reason=reason)
+            return False
+        if self.problem.cost_sign and self.known.optimum is None:
+            self._optimise()
+            return self.known.optimum is not None
+        return True
 
     def first(self) -> Solution | None:
         with self._stoppable():
-            if self._is_refuted():
-                return None
-            if self.problem.lowered.cost:
-                self._optimise()
+            if not self._may_have_solutions() or self.problem.cost_sign:
                 return self.best
-            facts = self._first(self.problem.model)
-            return None if facts is None else self.problem.checked(facts)
+            facts = self.searches.first().facts
+            return None if facts is None else self._checked([facts])[0]
 
-    def solutions(self, distinct: bool) -> Iterator[Solution]:
+    def batches(self, distinct: bool) -> Generator[list[Solution], None, None]:
+        """Of checked solutions, or of one for each class."""
         with self._stoppable():
-            for batch in () if self._is_refuted() else self._listed(self._wanted(), distinct):
-                yield from map(self.problem.checked, batch.lists())
+            if not self._may_have_solutions():
+                return
+            for batch in self._listed(distinct):
+                rows = batch.lists()
+                for start in range(0, len(rows), _CHECKED_AT_ONCE):
+                    yield self._checked(rows[start : start + _CHECKED_AT_ONCE])
+
+    def at_most(self, number: int) -> list[Solution]:
+        with closing(self.batches(distinct=False)) as batches:
+            return list(islice(chain.from_iterable(batches), number))
+
+    def _checked(self, solutions: Sequence[Sequence[int]]) -> list[Solution]:
+        with stage("checking"):
+            return list(map(self.problem.checked, solutions))
 
     def count(self, distinct: bool) -> Count:
         with self._stoppable():
             if distinct:
-                group = self.problem.symmetry.name
-                self.known = replace(self.known, distinct=self.known.distinct or 0, group=group)
-            if self._is_refuted():
+                classes, group = self.known.distinct or 0, self.problem.group_name
+                self.known = replace(self.known, distinct=classes, group=group)
+            if not self._may_have_solutions():
                 return self.known
-            model, symmetry = self._wanted(), self.problem.symmetry
-            if distinct and len(symmetry.lopsided):
-                deque(self._listed(model, distinct), maxlen=0)
-                return self.known
-            for total in self._totals(model):
-                classes = -(-total // len(symmetry.merging)) if distinct else None
-                self.known = replace(self.known, total=total, distinct=classes)
             if distinct:
-                classes = class_count(model, self.known.total, symmetry.merging, self.driver)
-                self.known = replace(self.known, distinct=classes)
+                self._count_classes()
+            else:
+                self._count_solutions()
             return self.known
 
-    def _first(self, model: FlatModel, most_cost: int | None = None) -> list[int] | None:
-        return self.driver.first(model, self._rival(model, Goal.FIRST, most_cost))
+    def _count_solutions(self, most_in_a_class: int | None = None) -> None:
+        for total in self._totals():
+            classes = most_in_a_class and -(-total // most_in_a_class)
+            self.known = replace(self.known, total=total, distinct=classes)
 
-    @cached_property
-    def _sieve(self) -> Sieve | None:
-        from puzzlec.solving.sieve import Sieve
+    def _count_classes(self) -> None:
+        problem = self.problem
+        if isinstance(problem, GivenProblem) and self._has_at_most_one():
+            return
+        symmetry = problem.symmetry
+        if len(symmetry.lopsided):
+            deque(self._listed(distinct=True), maxlen=0)
+            return
+        self._count_solutions(len(symmetry.merging))
+        if self.known.total > 1 and len(symmetry.merging) > 1:
+            classes = class_count(self.known.total, symmetry.merging, problem.outline, self._fixed)
+            self.known = replace(self.known, distinct=classes)
 
-        return Sieve.of(self.problem, self.driver.jobs)
+    def _has_at_most_one(self) -> bool:
+        """Most given puzzles do, and that takes far less to see than their symmetries."""
+        run = self.searches.run(Query(Goal.COUNT, (), self.most_cost), symmetric=False)
+        if any(run.total > 1 for _ in self.driver.steps(run)):
+            return False
+        self.known = replace(self.known, total=run.total, distinct=run.total)
+        return True
 
-    def _rival(self, model: FlatModel, goal: Goal, most_cost: int | None = None) -> Run | None:
-        def is_wanted(objective: int | None) -> bool:
-            if model.cost is None or objective is None:
-                return True
-            if most_cost is not None:
-                return model.cost.sign * objective <= most_cost
-            return self.known.optimum in (None, objective)
+    def _fixed(self, unmoved: Extension) -> int:
+        query = Query(Goal.COUNT, [unmoved], self.most_cost)
+        *_, count = self.searches.totals(query, symmetric=False)
+        return count
 
-        return self._sieve.rival(model, goal, is_wanted) if self._sieve else None
+    def _totals(self) -> Iterator[int]:
+        return self.searches.totals(Query(Goal.COUNT, (), self.most_cost))
 
-    def _totals(self, model: FlatModel) -> Iterator[int]:
-        return totals(model, self.driver, self._rival(model, Goal.COUNT))
+    def _found(self) -> Iterator[Ragged]:
+        return self.searches.batches(self.most_cost)
 
-    def _batches(self, model: FlatModel) -> Iterator[Ragged]:
-        return self.driver.solutions(model, Goal.LIST, self._rival(model, Goal.LIST))
-
-    def _ranks(self, model: FlatModel) -> Ints:
+    def _ranks(self) -> Ints:
         """The order of facts that decides which solution stands for its class."""
-        return np.arange(len(model.facts))
+        return np.arange(self.problem.shown_count)
 
-    def _listed(self, model: FlatModel, distinct: bool) -> Iterator[Ragged]:
+    def _listed(self, distinct: bool) -> Iterator[Ragged]:
         """Batches of solutions or of representatives, which `known` keeps count of."""
-
-        def is_wanted(facts: Sequence[int]) -> bool:
-            verdict = self.problem.judged(facts)
-            return isinstance(verdict, Solution) and verdict.objective == self.known.optimum
-
-        picker = None
+        picker, problem = None, self.problem
         if distinct:
-            picker = Representatives(model, self.problem.symmetry, is_wanted, self._ranks(model))
-        for batch in self._batches(model):
+            picker = Representatives(problem.outline, problem.symmetry, self._counts, self._ranks())
+        for batch in self._found():
             chosen, known = picker.among(batch) if picker else batch, self.known
             classes = (known.distinct or 0) + len(chosen) if distinct else None
-            self.known = replace(known, total=known.total + len(batch), distinct=classes)
+            total = known.total + len(batch)
+            self.known = Count(total, classes, known.group, known.optimum)
             yield chosen
 
-    def _wanted(self) -> FlatModel:
-        """The model of the solutions that count: with an objective, the optimal ones."""
-        if not self.problem.lowered.cost:
-            return with_symmetries(self.problem.model, self.problem.symmetry.keeping)
-        cost = self._optimise()
-        return self.problem.model.refuted() if cost is None else self._costing(cost)
+    def _counts(self, shown: Sequence[int]) -> bool:
+        """Whether these facts make a solution, and with an objective an optimal one."""
+        witness = self.problem.witness(shown)
+        return witness is not None and self.most_cost in (None, witness.cost)
 
-    def _costing(self, high: int) -> FlatModel:
-        model = self.problem.model
-        bounded = simplified(model.costing_at_most(high), AFTER_ADDING)
-        return with_symmetries(bounded, self.problem.symmetry.keeping)
+    def _optimise(self) -> None:
+        """Asks for ever larger gains until one fails, and then bisects."""
+        problem, facts = self.problem, self.searches.first().facts
+        if facts is None:
+            return
+        self.best = problem.checked(facts)
+        cost, floor, gain = problem.cost_of(self.best), self._least_cost(), 1
+        while floor is None or cost > floor:
+            if floor is not None:
+                gain = min(gain, (cost - floor + 1) // 2)
+            facts = self.searches.first(most_cost=cost - gain).facts
+            if facts is None:
+                floor = cost - gain + 1
+            else:
+                self.best = problem.checked(facts)
+                cost, gain = problem.cost_of(self.best), 2 * gain
+        self.known = replace(self.known, optimum=self.best.objective)
 
-    def _optimise(self) -> int | None:
-        """Asks for ever larger gains until one fails, and then bisects. Gives the least cost."""
-        model = self.problem.model
-        if (facts := self._first(model)) is None:
+    def _least_cost(self) -> int | None:
+        """A bound that takes no search, if the rules are lowered anyway."""
+        if self.problem.is_dear or self.driver.outsider:
             return None
-        assert model.cost
-        floor, gain = model.cost.least, 1
-        while True:
-            if facts is not None:
-                self.best = self.problem.checked(facts)
-            assert self.best and self.best.objective is not None
-            cost = model.cost.sign * self.best.objective
-            if cost <= floor:
-                self.known = replace(self.known, optimum=self.best.objective)
-                return cost
-            target = cost - min(gain, (cost - floor + 1) // 2)
-            facts = self._first(self._costing(target), target)
-            floor, gain = (target + 1, gain) if facts is None else (floor, 2 * gain)
+        cost = self.searches.portfolio.model.cost
+        return cost.least if cost else None

@@ -8,24 +8,27 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import os
-import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from puzzlec.backends.cover.native.records import Record
-from puzzlec.backends.race import Unavailable
+from puzzlec.backends.solver import Unavailable
 from puzzlec.basics.cache import cache_folder
-from puzzlec.basics.diagnostics import Diagnostic
+from puzzlec.basics.child import Child, ChildFailed, in_background
+from puzzlec.basics.diagnostics import Diagnostic, PuzzleError
+from puzzlec.basics.files import replacing
 
 _HERE = Path(__file__).parent
 _DIGEST_SIZE = hashlib.sha256().digest_size
 _lock = threading.Lock()
 _engine: Any = None
 _failure: Unavailable | None = None
+_loading: Future[None] | None = None
 
 
 def is_compiled() -> bool:
@@ -47,10 +50,17 @@ def load(announce: Callable[[str], None] = lambda line: None) -> None:
         if _engine is None and _failure is None:
             try:
                 _engine = _link(_cached_code() or _compile(announce))
-            except (ImportError, OSError, RuntimeError) as fault:
+            except (ImportError, OSError, ChildFailed) as fault:
                 _failure = _unavailable(fault)
         if _failure:
             raise _failure
+
+
+def start_loading(announce: Callable[[str], None]) -> Future[None]:
+    """`load`, on another thread."""
+    global _loading
+    _loading = _loading or in_background(lambda: load(announce))
+    return _loading
 
 
 def call(kernel: str, record: Record) -> int:
@@ -112,22 +122,13 @@ def _cached_code() -> bytes | None:
 
 
 def store(code: bytes) -> None:
-    path = _cache_file()
-    if path is None:
-        return
-    draft = path.with_suffix(f".{os.getpid()}.draft")
-    try:
-        draft.write_bytes(hashlib.sha256(code).digest() + code)
-        draft.replace(path)
-    except OSError:
-        with suppress(OSError):
-            draft.unlink()
+    if path := _cache_file():
+        with suppress(PuzzleError), replacing(path) as draft:
+            draft.write(hashlib.sha256(code).digest() + code)
 
 
 def _compile(announce: Callable[[str], None]) -> bytes:
     """A separate process keeps Numba's memory and settings out of this one."""
-    import subprocess
-
     announce("Compiling the search kernels for this processor; this takes a few seconds.")
     settings = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     _, name, features = processor()
@@ -135,14 +136,12 @@ def _compile(announce: Callable[[str], None]) -> bytes:
         "NUMBA_CPU_NAME": name,
         "NUMBA_CPU_FEATURES": features,
         "NUMBA_OPT": "0",  # the kernels are optimised once, after they are linked
-        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
     }
-    command = [sys.executable, "-P", "-m", f"{__package__}.kernels.build"]
-    result = subprocess.run(command, env=settings, stdin=subprocess.DEVNULL, capture_output=True)
-    if result.returncode:
-        cause = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise RuntimeError(cause or f"the compiler ended with code {result.returncode}")
-    return result.stdout
+    # It outlives a command that ends first, so that the next one finds the code in the cache.
+    compiler = Child(f"{__package__}.kernels.build:", settings, may_outlive=True)
+    code: bytes = compiler.call("build_and_store").result()
+    compiler.close()
+    return code
 
 
 def _link(code: bytes) -> Any:

@@ -32,7 +32,7 @@ def _blocked_variables(model: FlatModel) -> Ints:
     counts, size = model.counts, model.variable_count + 1
     if len(counts) * size > _MOST_BITS:
         return ints()
-    members = _variables_of_rows(model)
+    members = counts.literals.holding(variable_of(counts.literals.values)).bitsets(size)
     holding = AtMostOnes(counts, counts.exclusive & counts.positive, model.literal_count).holding
 
     def conflicts_of(variable: int) -> int:
@@ -57,14 +57,6 @@ def _blocked_variables(model: FlatModel) -> Ints:
                 suspects &= ~blocked
     flags = np.frombuffer(blocked.to_bytes(size // 8 + 1, "little"), np.uint8)
     return np.flatnonzero(np.unpackbits(flags, bitorder="little"))
-
-
-def _variables_of_rows(model: FlatModel) -> list[int]:
-    rows = model.counts.literals
-    packed = np.zeros((len(rows), model.variable_count // 8 + 1), np.uint8)
-    byte, bit = np.divmod(variable_of(rows.values), 8)
-    np.add.at(packed, (rows.owners, byte), (1 << bit).astype(np.uint8))
-    return [int.from_bytes(row.tobytes(), "little") for row in packed]
 
 
 def _highest(bits: int) -> int:

@@ -1,4 +1,4 @@
-"""Compiles the kernels to one object file of C functions, and writes it to standard output."""
+"""Compiles the kernels to one object file of C functions."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def build() -> bytes:
     return bytes(machine.emit_object(module))
 
 
-if __name__ == "__main__":
+def build_and_store() -> bytes:
     code = build()
     store(code)  # here, as the caller may have finished by other means and gone
-    sys.stdout.buffer.write(code)
+    return code

@@ -1,0 +1,227 @@
+"""Which methods join a race, when each starts, and what share of the work it gets.
+
+Amounts of work are nominal seconds. Where the order of solutions shows, nothing here may depend on
+the clock, the cache or the number of threads. A count is the same whoever wins, so it may.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import inf
+
+from puzzlec.backends.cover.glance import is_plain_cover
+from puzzlec.backends.cover.runs import FrontierRun
+from puzzlec.backends.solver import Goal, Outlook, Run
+from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.solving.race import Entrant
+
+GLANCE, SEARCH, RESTARTS, FRONTIER = "glance", "search", "restarts", "frontier"
+SAT, TESTING = "sat", "generate-and-test"
+GOALS_OF_METHOD = {
+    GLANCE: set(Goal),
+    SEARCH: set(Goal),
+    RESTARTS: {Goal.FIRST},
+    FRONTIER: {Goal.COUNT},
+    SAT: set(Goal),
+    TESTING: set(Goal),
+}
+METHODS_OF_ENGINE = {
+    "auto": tuple(GOALS_OF_METHOD),
+    "cover": (GLANCE, SEARCH, RESTARTS, FRONTIER, TESTING),
+    "sat": (SAT,),
+}
+
+_GLANCE_WORK = 0.004  # enough for the Soma cube, and far less than loading the kernels takes
+_LARGEST_GLANCE = 8_000  # entries; beyond that, so little work reaches no cover
+_HEAD_START = 0.03  # most searches end within this, and then nothing else need be set up
+_SAT_LOADING = 1e-6  # for each entry of the model
+_SAT_TRIAL = 0.015  # settles most logic puzzles, so that they need no kernel
+_SAT_WITHOUT_KERNELS = 0.7  # of a count; only one that takes longer is worth compiling them for
+_DEAR_LOWERING = 1.0  # about the least that lowering takes, once it has proved dear
+_COVER_SET_UP = 4e-6  # for each entry of a model that has many helpers
+_PATIENT = 10.0  # a forecast below this is not worth hedging against
+_HOPELESS = 600.0  # a longer forecast often means a tree that SAT can cut short
+_UNREACHABLE = 1e5  # beyond it, a method that will probably run out of memory is the best hope
+_TOO_MANY_FOR_SAT = 5e6  # solutions, as it slows with each
+_LEAST_SHARE = 0.02  # keeps a method whose forecast may be wrong in the race
+_NO_OUTLOOK = Outlook(0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What the policy knows of a model."""
+
+    entries: int
+    is_formula: bool  # more than a packing: a third of its entries are in rows with negations
+    is_packing: bool
+    is_small_cover: bool
+    is_projected: bool
+
+    @staticmethod
+    def of(model: FlatModel) -> Traits:
+        lengths, positive = model.counts.literals.lengths, model.counts.positive
+        entries = int(lengths.sum())
+        return Traits(
+            entries=entries,
+            is_formula=bool(3 * lengths[~positive].sum() > entries),
+            is_packing=bool(model.orders),
+            is_small_cover=entries <= _LARGEST_GLANCE and is_plain_cover(model),
+            is_projected=model.is_projected,
+        )
+
+
+@dataclass(frozen=True)
+class Situation:
+    goal: Goal
+    traits: Callable[[], Traits]  # lowers the rules, if that has not been done
+    is_dear: bool = False  # lowering the rules may take longer than testing every packing
+    is_narrowed: bool = False  # the query has conditions or a bound
+    sat_has_a_record: bool = False  # it is one of a series, and SAT has been holding its own
+    threads: int = 1  # of a count
+    has_kernels: Callable[[], bool] = lambda: True  # for a count
+
+
+def entrants(starts: Mapping[str, Callable[[], Run | None]], situation: Situation) -> list[Entrant]:
+    """Of the methods on offer, those that can help."""
+    return _Policy(starts, situation).entrants
+
+
+class _Policy:
+    def __init__(self, starts: Mapping[str, Callable[[], Run | None]], situation: Situation):
+        self.situation, self.goal = situation, situation.goal
+        self.search = Entrant(SEARCH, starts[SEARCH], self._search_share)
+        self.frontier = Entrant(FRONTIER, starts[FRONTIER], self._frontier_share, _HEAD_START)
+        self.entrants = self._cover_entrants(starts)
+        if SAT in starts:
+            self._enter_sat(starts[SAT])
+        if TESTING in starts:
+            self._enter_testing(starts[TESTING])
+        if self._is_worth_a_glance():
+            self._enter_glance(starts[GLANCE])
+
+    def _cover_entrants(self, starts: Mapping[str, Callable[[], Run | None]]) -> list[Entrant]:
+        restarts = Entrant(RESTARTS, starts[RESTARTS], self._restart_share)
+        if self.goal is Goal.FIRST:
+            # Restarts find a solution sooner, but the others are quicker to rule one out.
+            self.search.delay, self.frontier.delay = 2 * _HEAD_START, 10 * _HEAD_START
+            return [restarts, self.search, self.frontier]
+        if self.goal is Goal.LIST:
+            restarts.delay = 2 * _HEAD_START
+            return [self.search, restarts]
+        return [self.search, self.frontier]
+
+    def _put_first(self, entrant: Entrant, head_start: float) -> None:
+        for other in self.entrants:
+            other.delay += head_start
+        self.entrants.insert(0, entrant)
+
+    def _enter_sat(self, start: Callable[[], Run | None]) -> None:
+        self.sat = Entrant(SAT, start, self._sat_share)
+        if self.situation.is_dear:
+            self.sat.delay = _HEAD_START
+            self.entrants.append(self.sat)
+        elif head_start := self._sat_head_start():
+            self._put_first(self.sat, head_start)
+        else:  # it waits for about as long as it would take to load its clauses
+            self.sat.delay = 2 * _HEAD_START + _SAT_LOADING * self.situation.traits().entries
+            self.entrants.append(self.sat)
+
+    def _sat_head_start(self) -> float:
+        situation, traits = self.situation, self.situation.traits()
+        loading = _SAT_LOADING * traits.entries
+        if traits.is_formula:
+            usual = 3 * _HEAD_START + 2 * loading
+        elif situation.sat_has_a_record:
+            return _SAT_TRIAL + loading if loading < 3 * _HEAD_START else 0.0
+        elif self.goal is not Goal.COUNT and not traits.is_packing and loading < _SAT_TRIAL:
+            usual = _SAT_TRIAL + loading
+        else:
+            usual = 0.0
+        if self.goal is Goal.COUNT and not situation.has_kernels():
+            return max(usual, _SAT_WITHOUT_KERNELS)
+        return usual
+
+    def _enter_testing(self, start: Callable[[], Run | None]) -> None:
+        self.testing = Entrant(TESTING, start, self._testing_share)
+        if self.situation.is_dear:
+            self._put_first(self.testing, _DEAR_LOWERING)
+        elif (set_up := _COVER_SET_UP * self.situation.traits().entries) > 1:
+            self._put_first(self.testing, set_up)
+        else:
+            self.testing.delay = self.search.delay + 3 * _HEAD_START
+            self.entrants.append(self.testing)
+
+    def _is_worth_a_glance(self) -> bool:
+        situation = self.situation
+        if self.goal is Goal.COUNT or situation.is_dear or situation.is_narrowed:
+            return False
+        return situation.traits().is_small_cover
+
+    def _enter_glance(self, start: Callable[[], Run | None]) -> None:
+        glance: Entrant = Entrant(GLANCE, start, lambda: float(glance.work < _GLANCE_WORK))
+        self._put_first(glance, _GLANCE_WORK)
+
+    def _search_outlook(self) -> Outlook:
+        """With the work that is left for each thread."""
+        outlook = (self.search.run and self.search.run.outlook()) or _NO_OUTLOOK
+        return outlook._replace(work_left=outlook.work_left / self.situation.threads)
+
+    # The shares of the cover engine's methods add up to about 1.
+
+    def _search_share(self) -> float:
+        if self.goal is Goal.FIRST:
+            return 0.4
+        if self.goal is Goal.LIST:
+            return 1.0
+        return self.situation.threads * (1 - self._frontier_share() if self.frontier.run else 0.5)
+
+    def _restart_share(self) -> float:
+        if self.goal is Goal.FIRST:
+            return 0.6
+        if self.search.total:  # they only tide a listing over until the search itself yields
+            return 0.0
+        return 0.5 if self._search_outlook().work_left > _PATIENT else _LEAST_SHARE
+
+    def _frontier_share(self) -> float:
+        """It falls steeply as its own forecast nears that of the search."""
+        if self.goal is Goal.COUNT and self.situation.traits().is_projected:
+            return 0.0
+        run, needed = self.frontier.run, _HEAD_START
+        search_left = self._search_outlook().work_left
+        if isinstance(run, FrontierRun):
+            frontier = run.frontier
+            if run.is_of_no_use or (frontier.hopeless and search_left < _UNREACHABLE):
+                return 0.0
+            needed = run.work * (1 + frontier.states_left / max(frontier.states, 1))
+        share = 0.01 + 0.95 / (1 + 5 * needed / max(search_left, 1e-3)) ** 2
+        return share if self.goal is Goal.COUNT else share / 3
+
+    def _sat_share(self) -> float:
+        if self.search.run is None and self.goal is not Goal.FIRST:
+            return 1.0
+        sat_rate = (self.sat.total + 1) / (self.sat.work + _HEAD_START)
+        if self.search.total / (self.search.work + _HEAD_START) > 5 * sat_rate:
+            return 0.0
+        traits = self.situation.traits()
+        if self.goal is Goal.FIRST or traits.is_projected:
+            return 3.0 if traits.is_formula else 1.0
+        outlook = self._search_outlook()
+        if self.goal is Goal.COUNT and outlook.solutions > _TOO_MANY_FOR_SAT:
+            return 0.0
+        if traits.is_formula:
+            return 3.0
+        return 1.0 if outlook.work_left > _HOPELESS else 2 * _LEAST_SHARE
+
+    def _testing_share(self) -> float:
+        """Its forecast is good, so it gets most of the work if that is short and the best."""
+        outlook = self.testing.run and self.testing.run.outlook()
+        if not outlook:
+            return 1.0
+        if outlook.work_left > _HOPELESS:  # so the others need not wait for it
+            for other in self.entrants:
+                other.delay = min(other.delay, self.testing.work + _HEAD_START)
+        others_left = self._search_outlook().work_left if self.search.run else inf
+        if outlook.work_left >= others_left:
+            return _LEAST_SHARE
+        return _LEAST_SHARE + 20 / (1 + outlook.work_left / _PATIENT) ** 2
