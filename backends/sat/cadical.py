@@ -8,6 +8,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from itertools import pairwise
+from math import sqrt
 from typing import NamedTuple
 
 import pysolvers
@@ -15,6 +16,7 @@ from pysat.solvers import Cadical195
 
 # Nominal seconds, fitted to packings and to formulas of a few thousand variables.
 _PROPAGATION, _CONFLICT, _CALL, _FACT = 7e-8, 3e-6, 2e-5, 8e-8
+_CACHED_LITERALS = 400_000  # in a larger formula, each propagation waits longer for memory
 
 
 class Request(NamedTuple):
@@ -35,7 +37,7 @@ class Cadical:
         self._solver = Cadical195()
         self._facts: Sequence[tuple[int, int]] = ()
         self._blocking: Sequence[int] = ()
-        self._effort = 0.0
+        self._size = self._propagations = self._conflicts = 0
 
     def name_facts(self, literals: Sequence[int], blocking: Sequence[int]) -> None:
         """Two solutions are the same if the same literals of `blocking` are true in both."""
@@ -46,6 +48,7 @@ class Cadical:
     def add(self, literals: bytes, starts: bytes) -> None:
         """Both hold 64-bit integers: the clauses end to end, and where each begins and ends."""
         flat, add_clause = array("q", literals).tolist(), self._solver.add_clause
+        self._size += len(flat)
         for start, end in pairwise(array("q", starts)):
             add_clause(flat[start:end])
 
@@ -74,6 +77,9 @@ class Cadical:
         return Reply(solutions, core, work + self._new_effort())
 
     def _new_effort(self) -> float:
-        counters, before = self._solver.accum_stats(), self._effort
-        self._effort = _PROPAGATION * counters["propagations"] + _CONFLICT * counters["conflicts"]
-        return self._effort - before
+        counters: dict[str, int] = self._solver.accum_stats()
+        propagations = counters["propagations"] - self._propagations
+        conflicts = counters["conflicts"] - self._conflicts
+        self._propagations, self._conflicts = counters["propagations"], counters["conflicts"]
+        slowness = sqrt(max(1.0, self._size / _CACHED_LITERALS))
+        return slowness * (_PROPAGATION * propagations + _CONFLICT * conflicts)

@@ -23,7 +23,7 @@ from puzzlec.compiler.flat.extension import Condition, Extension, extended
 from puzzlec.compiler.flat.model import FALSE, TRUE, Counts, FlatModel, negated
 from puzzlec.compiler.flat.passes.tidying import tidy_rows
 
-_LOADING_WORK = 6e-7  # for each clause
+_LOADING_WORK = 2.5e-7  # for each literal
 _GUARDING_WORK = 5e-4  # for each extension, beside its clauses
 
 # CaDiCaL cannot be interrupted. On a larger formula its calls get long, so it is given a process
@@ -43,7 +43,7 @@ class _Loaded:
     def __init__(self, model: FlatModel, resources: Resources) -> None:
         self.model = model
         formula = formula_of(model, Options())
-        self.work = _LOADING_WORK * len(formula.clauses)
+        self.work = _LOADING_WORK * len(formula.clauses.values)
         self.queries = self.users = 0  # runs so far, and those that are under way
         self.spent_guards: list[int] = []  # of listings that have ended
         self._sizes: dict[Condition, int] = {}  # the variables that each extension brought
@@ -116,7 +116,7 @@ class _Loaded:
         guard, clauses = self.new_variable(), formula.clauses
         literals = np.insert(signed(clauses.values), clauses.starts[1:], -guard)
         self._add(Ragged(clauses.starts + np.arange(len(clauses) + 1), literals), resources)
-        self.work += _GUARDING_WORK + _LOADING_WORK * len(clauses)
+        self.work += _GUARDING_WORK + _LOADING_WORK * len(literals)
         return guard
 
     @property

@@ -42,7 +42,7 @@ class Portfolio:
         is_series: bool = False,
     ) -> None:
         self._model_for, self._shown_count = model_for, shown_count
-        self._is_dear, self._is_series = is_dear, is_series
+        self.is_dear, self._is_series = is_dear, is_series
         self._outsiders: dict[Backend, Solver] = {}
         self._wins = Counter[str]()
 
@@ -110,7 +110,7 @@ class Portfolio:
         return policy.Situation(
             goal=query.goal,
             traits=lambda: self.traits,
-            is_dear=self._is_dear(),
+            is_dear=self.is_dear(),
             is_narrowed=bool(query.conditions) or query.most_cost is not None,
             sat_has_a_record=is_ahead and (self._is_series or self._wins[policy.SAT] > 0),
             threads=driver.resources.jobs if query.goal is Goal.COUNT else 1,
@@ -157,11 +157,12 @@ class _Methods:
         return replace(self.query, symmetries=self._symmetries())
 
     def _on_kernels(self, start: Callable[[], Run]) -> Run | None:
-        """A count goes on by other means while they compile. Any other race has to wait."""
+        """A count goes on by SAT while they compile, unless that is dear. Other races must wait."""
         with stage("kernels"):
             if not loader.is_compiled():
                 loading = loader.start_loading(self.resources.announce)
-                if self.query.goal is Goal.COUNT and not wait([loading], 0.01).done:
+                may_go_on = self.query.goal is Goal.COUNT and not self.portfolio.is_dear()
+                if may_go_on and not wait([loading], 0.01).done:
                     return None
                 result_of(loading, self.resources.check_time)
             loader.load()
