@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from puzzlec.compiler.term_keys import TermKeys
 
 Scalar: TypeAlias = bool | int | str | tuple[int, ...]
+Constant: TypeAlias = bool | int | str | tuple[Any, ...]  # tuples may nest
 Operand: TypeAlias = "Scalar | Term"
 Kind = Literal["bool", "number", "text", "cell", "piece"]
 

@@ -85,6 +85,14 @@ class Index(Expression):
 
 
 @dataclass(frozen=True)
+class Slice(Expression):
+    target: Expression
+    start: Expression | None
+    stop: Expression | None
+    step: Expression | None
+
+
+@dataclass(frozen=True)
 class Unary(Expression):
     operator: Literal["-", "not"]
     operand: Expression
@@ -95,7 +103,7 @@ class Operation(Expression):
     """Operands joined left to right by operators of one precedence, kept flat however many.
 
     The operators are `+ - * // % ** & at .. implies matches`. `implies` and `**` nest to the right,
-    so they, `..` and `matches` have just two operands.
+    so they, `..` and `matches` have just two operands. `a..b by n` has three.
     """
 
     operands: tuple[Expression, ...]
@@ -237,8 +245,14 @@ class For(Statement):
 
 
 @dataclass(frozen=True)
+class If(Statement):
+    condition: Expression
+    body: Statement
+
+
+@dataclass(frozen=True)
 class Block(Statement):
-    """Statements in braces, one a line, as the body of `for` or `def`."""
+    """Statements in braces, one a line, as the body of `for`, `if` or `def`."""
 
     statements: tuple[Statement, ...]
 

@@ -9,21 +9,31 @@ from puzzlec.compiler.constraints.select import coordinates, is_open_cell
 from puzzlec.compiler.evaluation.values import (
     NUMERAL,
     Array,
+    Computed,
     Fault,
     PieceName,
     Value,
+    as_constant,
     as_list,
     as_operand,
-    as_scalar,
     described,
     is_cell,
     written,
 )
 from puzzlec.compiler.space.shapes import Shape
-from puzzlec.compiler.terms import Copy, Operand, Term
+from puzzlec.compiler.terms import Constant, Copy, Operand, Term
+
+
+def is_sequence(value: Value) -> bool:
+    return isinstance(value, list | tuple | range | Array)
 
 
 def equality(left: Value, right: Value, equal: bool = True) -> Operand:
+    if is_cell(left) and is_cell(right):
+        return bool(left == right) == equal
+    for computed, other in ((left, right), (right, left)):
+        if isinstance(computed, Computed) and (rule := computed.equals(other)) is not None:
+            return rule if equal else negation(rule)
     if isinstance(right, Term) and not isinstance(left, Term):
         left, right = right, left
     if isinstance(left, Copy):
@@ -38,18 +48,24 @@ def equality(left: Value, right: Value, equal: bool = True) -> Operand:
     if is_open_cell(left) and isinstance(right, tuple) and not is_cell(right):
         left = coordinates(left)
     if isinstance(left, Shape) or isinstance(right, Shape):
-        return (set(map(as_scalar, as_list(left))) == set(map(as_scalar, as_list(right)))) == equal
-    if all(isinstance(side, list | tuple | range | Array) for side in (left, right)):
+        return (_as_set(left) == _as_set(right)) == equal
+    if is_sequence(left) and is_sequence(right):
         lefts, rights = as_list(left), as_list(right)
         if len(lefts) != len(rights):
             return not equal
         return junction(equal, (equality(a, b, equal) for a, b in zip(lefts, rights)))
+    if not isinstance(left, Term) and (isinstance(left, tuple) or isinstance(right, tuple)):
+        return (as_constant(left) == as_constant(right)) == equal
     a, b = as_operand(left), as_operand(right)
     if not isinstance(a, Term):
         _refuse_quoted_number(a, b)
         return (a == b) == equal
     check_alike([a, b])
     return Compare("==" if equal else "!=", a, b)
+
+
+def _as_set(collection: Value) -> set[Constant]:
+    return set(map(as_constant, as_list(collection)))
 
 
 def _refuse_quoted_number(a: Operand, b: Operand) -> None:

@@ -17,6 +17,7 @@ from puzzlec.compiler.constraints.select import select
 from puzzlec.compiler.constraints.signatures import Function, may_be_missing, of_chosen, over_items
 from puzzlec.compiler.evaluation.values import (
     NUMBER_BITS,
+    Computed,
     Fault,
     Guarded,
     Lookup,
@@ -26,6 +27,7 @@ from puzzlec.compiler.evaluation.values import (
     as_number,
     as_quantity,
     as_rule,
+    is_constant,
     unguarded,
 )
 from puzzlec.compiler.evaluation.world import World
@@ -121,8 +123,15 @@ def total(items: Iterable[Value]) -> Operand:
 
 
 def _count(items: Sequence[Value]) -> Operand:
-    pairs = map(unguarded, items)
+    """How many rules hold; or, of a list of other constants, how many are there."""
+    pairs = list(map(unguarded, items))
+    if all(is_constant(item) and not _has_truth_value(item) for _, item in pairs):
+        return total(Guarded(guard, 1) for guard, _ in pairs)
     return total(Guarded(guard, _counted(item)) for guard, item in pairs)
+
+
+def _has_truth_value(item: Value) -> bool:
+    return isinstance(item, bool) or (isinstance(item, list) and any(map(_has_truth_value, item)))
 
 
 def _counted(item: Value) -> Operand:
@@ -136,6 +145,8 @@ def _len(world: World, value: Value) -> Value:
         return of_chosen(partial(_len, world), value)
     if isinstance(value, Copy):
         return Size(value)
+    if isinstance(value, Computed) and (length := value.length()) is not None:
+        return length
     if isinstance(value, range):
         return len(value)
     items = world.shape(value).ordered if isinstance(value, PieceName) else as_items(value)

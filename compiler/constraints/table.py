@@ -18,6 +18,7 @@ from puzzlec.compiler.evaluation.values import (
     ALWAYS,
     Array,
     Choices,
+    Computed,
     Fault,
     PieceName,
     Value,
@@ -120,6 +121,8 @@ def _require_one_row(
 
 
 def membership(subject: Value, collection: Value) -> Operand:
+    if isinstance(collection, Computed) and (rule := collection.contains(subject)) is not None:
+        return rule
     if isinstance(collection, Choices):
         cases = {key: membership(subject, case) for key, case in collection.cases.items()}
         return as_rule(select(collection.index, cases))

@@ -9,7 +9,8 @@ import numpy as np
 
 from puzzlec.basics.ragged import Ints, Ragged
 from puzzlec.compiler.constraints import registered
-from puzzlec.compiler.constraints.signatures import MANY, Function, of_cell, over_items
+from puzzlec.compiler.constraints.signatures import MANY, Function, of_cell
+from puzzlec.compiler.evaluation import list_functions, piece_functions, places
 from puzzlec.compiler.evaluation.clues import marks
 from puzzlec.compiler.evaluation.graph_files import GRAPH_FORM
 from puzzlec.compiler.evaluation.values import (
@@ -18,7 +19,6 @@ from puzzlec.compiler.evaluation.values import (
     PieceSet,
     PlacedCopies,
     Value,
-    as_list,
     as_number,
     as_scalar,
     as_text,
@@ -30,18 +30,6 @@ from puzzlec.compiler.space.pieces import polyforms
 from puzzlec.compiler.space.sets import SET_NAMES, drawn_set, home_of
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import pack
-
-
-def _zip(world: World, *collections: Value) -> list[Value]:
-    lists = [as_list(collection) for collection in collections]
-    if len(set(map(len, lists))) > 1:
-        raise Fault(f"`zip` of unequal lengths: {' and '.join(str(len(one)) for one in lists)}")
-    world.spend(len(lists[0]))
-    return list(zip(*lists))
-
-
-def _enumerate(world: World, collection: Value) -> list[Value]:
-    return _zip(world, range(len(as_list(collection))), collection)
 
 
 def _ensure(world: World, condition: Value, message: Value) -> bool:
@@ -71,16 +59,16 @@ def _lines(axis: str, world: World) -> list[Shape]:
     world.need_grid()
     if axis not in world.grid.axes:
         raise Fault(f"the {world.grid.name} grid has no {axis}s")
-    places = [n for n, name in enumerate(world.grid.axes) if name in ("layer", axis)]
-    return _grouped(world, world.space.coordinates[:, places])
+    axes = [n for n, name in enumerate(world.grid.axes) if name in ("layer", axis)]
+    return _grouped(world, world.space.coordinates[:, axes])
 
 
 def _diagonals(world: World) -> list[Shape]:
-    places = world.space.coordinates
+    coordinates = world.space.coordinates
     if not world.grid.diagonals:
         raise Fault(f"the {world.grid.name} grid has no diagonals")
-    layers = places[:, : world.grid.dimension - 2]
-    keys = (np.column_stack([layers, places @ form]) for form in world.grid.diagonals)
+    layers = coordinates[:, : world.grid.dimension - 2]
+    keys = (np.column_stack([layers, coordinates @ form]) for form in world.grid.diagonals)
     return [line for own in keys for line in _grouped(world, own)]
 
 
@@ -88,8 +76,9 @@ def _blocks(world: World, *sides: Value) -> list[Shape]:
     sizes = [1] * (world.grid.dimension - len(sides)) + [as_number(side) for side in sides]
     if min(sizes) < 1 or len(sizes) > world.grid.dimension:
         raise Fault(f"blocks need {world.grid.dimension} sides of at least 1")
-    places = world.space.coordinates[:, : len(sizes)]
-    return _grouped(world, (places - places.min(axis=0)) // [min(size, MANY) for size in sizes])
+    coordinates = world.space.coordinates[:, : len(sizes)]
+    offsets = coordinates - coordinates.min(axis=0)
+    return _grouped(world, offsets // [min(size, MANY) for size in sizes])
 
 
 def _neighbours(by_point: bool, world: World, cell: Cell) -> Shape:
@@ -133,15 +122,15 @@ _FUNCTIONS = {
     "blocks": Function(2, 3, _blocks),
     "edges": Function(1, 1, partial(_graph_part, 1)),
     "ensure": Function(2, 2, _ensure),
-    "enumerate": Function(1, 1, _enumerate),
     "marks": Function(1, 1, lambda world, text: marks(text)),
     "neighbours": of_cell(partial(_neighbours, False)),
     "polyforms": Function(1, 1, _polyforms),
     "shape": Function(1, 1, World.shape),
     "str": Function(1, 1, lambda world, value: as_text(value)),
-    "unique": over_items(lambda items: list({as_scalar(item): item for item in items}.values())),
     "vertices": Function(1, 1, partial(_graph_part, 0)),
-    "zip": Function(1, MANY, _zip),
+    **list_functions.FUNCTIONS,
+    **piece_functions.FUNCTIONS,
+    **places.FUNCTIONS,
     **{name: _figure(name) for grid in GRIDS.values() for name in grid.figures},
 }
 
@@ -163,5 +152,6 @@ VALUES: dict[str, Callable[[World], Value]] = {
     "layers": partial(_lines, "layer"),
     "diagonals": _diagonals,
     "pieces": lambda world: PlacedCopies(frozenset(world.pieces)),
+    **places.VALUES,
     **{name: partial(_named_set, name) for name in SET_NAMES},
 }

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice, product
 from math import prod
 
 from puzzlec.basics import limits
@@ -19,9 +20,11 @@ from puzzlec.compiler.evaluation.values import (
     PieceName,
     PieceSet,
     Value,
+    as_constant,
     as_list,
     as_scalar,
     expected,
+    is_cell,
     is_collection,
 )
 from puzzlec.compiler.facts import fact_count
@@ -32,6 +35,19 @@ from puzzlec.grammar import syntax
 
 def element_name(array: str, index: Sequence[t.Scalar]) -> str:
     return f"{array}[{','.join(map(str, spread(index)))}]" if index else array
+
+
+def _is_pair(index: t.Constant) -> bool:
+    return isinstance(index, tuple) and len(index) == 2 and all(map(is_cell, index))
+
+
+def _other_orders(index: Sequence[t.Constant]) -> Iterator[Sequence[t.Constant]]:
+    """The index with some of its pairs of cells or points turned round."""
+    orders = [
+        (part, part[::-1]) if isinstance(part, tuple) and _is_pair(part) else (part,)
+        for part in index
+    ]
+    return islice(product(*orders), 1, None)
 
 
 class Declarations:
@@ -50,7 +66,10 @@ class Declarations:
                 raise declared_twice(name, span, self.spans[name])
             self.spans.setdefault(name, span)
         if index:
-            declared.setdefault(array, Array(array, {})).elements[spread(index)] = value
+            family = declared.setdefault(array, Array(array, {}))
+            family.elements[spread(index)] = value
+            for turned in _other_orders(index):
+                family.other_orders[spread(turned)] = value
         else:
             declared[array] = value
 
@@ -67,7 +86,7 @@ class Declarations:
 
     def piece(self, node: syntax.Piece, scope: Scope) -> None:
         read = self.evaluator.read
-        index = [read(part, scope, as_scalar) for part in node.indices]
+        index = [read(part, scope, as_constant) for part in node.indices]
         shape = read(node.shape, scope, self.world.shape)
         if not shape.cells:
             raise error("this piece has no cells", node.shape.span, "draw a cell as `#`")
@@ -142,7 +161,8 @@ class Declarations:
 
     def variable(self, node: syntax.Variable, scope: Scope) -> None:
         read, array = self.evaluator.read, self._name(node.name, scope)
-        axes = [read(axis, scope, self._as_axis) for axis in node.indices]
+        shapes: set[Shape] = set()
+        axes = [read(axis, scope, partial(self._as_axis, shapes)) for axis in node.indices]
         domain, kind = read(node.domain, scope, _as_domain)
         self.world.spend(prod(map(len, axes)))
         self._values += prod(map(len, axes)) * fact_count(domain)
@@ -160,11 +180,15 @@ class Declarations:
             variable = t.Variable(array, index, name, domain, kind, node.is_hidden)
             self._declare(array, index, variable, node.name.span)
             self.world.variables.append(variable)
+        if shapes:
+            self.world.declared[array].shape_indices.update(shapes)
 
-    def _as_axis(self, value: Value) -> Sequence[t.Scalar]:
+    def _as_axis(self, shapes: set[Shape], value: Value) -> Sequence[t.Constant]:
+        """Also notes which of its indices are shapes."""
         items = as_list(value) if is_collection(value) else [value]
         self.world.spend(len(items))
-        return [as_scalar(item) for item in items]
+        shapes.update(item for item in items if isinstance(item, Shape))
+        return [as_constant(item) for item in items]
 
 
 def _names(value: Value) -> list[str]:

@@ -311,7 +311,7 @@ def _is_plain_data(value: Value) -> bool:
 
 
 def _misplaced(node: syntax.Statement, scope: Scope) -> None:
-    raise Fault("this statement cannot stand inside `for` or `def`")
+    raise Fault("this statement cannot stand inside `for`, `if` or `def`")
 
 
 def _not_a_rule(node: syntax.Statement, scope: Scope) -> None:

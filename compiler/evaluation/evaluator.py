@@ -23,7 +23,9 @@ from puzzlec.compiler.constraints.symmetric import symmetric
 from puzzlec.compiler.evaluation import builtins, operators, piece_rules
 from puzzlec.compiler.evaluation.cell_lists import absent_cells, possible_matrix
 from puzzlec.compiler.evaluation.data_files import load
+from puzzlec.compiler.evaluation.list_functions import sliced, stepped
 from puzzlec.compiler.evaluation.misspellings import check_strings
+from puzzlec.compiler.evaluation.piece_functions import cells_of
 from puzzlec.compiler.evaluation.program import Binding, Program
 from puzzlec.compiler.evaluation.values import (
     ALWAYS,
@@ -35,6 +37,7 @@ from puzzlec.compiler.evaluation.values import (
     Written,
     as_items,
     as_list,
+    as_number,
     as_rule,
     expected,
     is_cell,
@@ -55,7 +58,8 @@ _INSTEAD = {
     "range": "write `a..b`, which includes both ends",
     "distinct": "did you mean `all_different`?",
     "int": "a domain is a range, as in `0..99`; a rule already counts as 0 or 1",
-    "product": "multiply with `*`; for pairs, write `for a in xs for b in ys`",
+    "prod": "multiply with `*`",
+    "xor": "write `a != b`",
 }
 
 
@@ -101,6 +105,7 @@ class Evaluator:
             syntax.Index: lambda node, scope: operators.indexed(
                 world, self.value(node.target, scope), self._values(node.indices, scope)
             ),
+            syntax.Slice: self._slice,
             syntax.Unary: self._unary,
             syntax.Operation: self._operation,
             syntax.Logical: lambda node, scope: junction(
@@ -198,6 +203,11 @@ class Evaluator:
                 self._under_way.remove(key)
         return self._constants[key]
 
+    def _slice(self, node: syntax.Slice, scope: Scope) -> Value:
+        target, bounds = self.value(node.target, scope), (node.start, node.stop, node.step)
+        numbers = [self.read(bound, scope, as_number) if bound else None for bound in bounds]
+        return sliced(self.world, target, slice(*numbers))
+
     def _unary(self, node: syntax.Unary, scope: Scope) -> Value:
         if node.operator == "not":
             return negation(self.read(node.operand, scope, as_rule))
@@ -210,6 +220,8 @@ class Evaluator:
                 return True
             conclusion = self.read(node.operands[1], scope, as_rule)
             return disjunction([negation(premise), conclusion])
+        if node.operators[-1] == "by":
+            return stepped(self.world, *(self.read(n, scope, as_number) for n in node.operands))
         result = self.value(node.operands[0], scope)
         for sign, operand in zip(node.operators, node.operands[1:]):
             left, right = result, self.value(operand, scope)
@@ -292,7 +304,7 @@ class Evaluator:
             if outer.conditions or not turns:
                 return
             if bound.isdisjoint(names_in(inner.values)):
-                turns *= len(self.read(inner.values, scope, as_items))
+                turns *= len(self.read(inner.values, scope, self._looped_over))
             elif outer is loops[0] and _is_range(inner.values):  # such as `for j in 1..i`
                 own, turns = dict(scope), 0
                 for _, item in map(unguarded, items):
@@ -304,21 +316,28 @@ class Evaluator:
                 with placed_at(inner.values.span):
                     self.world.spend(turns)
 
+    def _looped_over(self, value: Value) -> Sequence[Value]:
+        return cells_of(self.world, value) if isinstance(value, t.Copy) else as_items(value)
+
     def _loop_items(self, value: Value) -> Sequence[Value]:
-        items = as_items(value)
+        items = self._looped_over(value)
         self.world.spend(len(items))
         return items
 
     def _call(self, node: syntax.Call, scope: Scope) -> Value:
         name = node.function.name
-        if name == "load" and name not in scope and not self.program.definition(node.function):
+        definition = self.program.definition(node.function)
+        if name == "load" and name not in scope and not definition:
             check_arity(node, 1, 1)
             return self.read(
                 node.arguments[0],
                 scope,
                 lambda path: _load(path, node.span, self.program, self.world),
             )
-        function = self.value(node.function, scope)
+        if id(definition) in self._under_way and name in self._functions and name not in scope:
+            function = self._functions[name]  # as in `let rooms = rooms("...")`
+        else:
+            function = self.value(node.function, scope)
         if not isinstance(function, syntax.Macro | Function):
             # A variable may be called `count` or `max` without losing the function.
             function = self._functions.get(name, function)
@@ -367,11 +386,16 @@ class Evaluator:
                         for turn, guard in self.turns(loops, scope, ALWAYS)
                     ]
                 )
+            case syntax.If(body=inner):
+                return self._result(inner, scope) if self.applies(body, scope) else True
             case syntax.Block():
                 scope, statements = self.opened(body, scope)
                 results = [self._result(statement, scope) for statement in statements]
                 return results[0] if len(results) == 1 else conjunction(map(as_rule, results))
         raise Fault("this macro declares something, so it must stand alone on its line")
+
+    def applies(self, node: syntax.If, scope: Scope) -> bool:
+        return self.read(node.condition, scope, _as_fixed_condition)
 
     def opened(self, block: syntax.Block, scope: Scope) -> tuple[Scope, list[syntax.Statement]]:
         """A block's scope, with its `let`s in order, and its other statements."""
@@ -389,6 +413,14 @@ def check_arity(call: syntax.Call, least: int, most: int) -> None:
         wanted = f"at least {least}" if most == MANY else f"{least} to {most}"
         wanted = f"{least if least == most else wanted} argument{'s' * (wanted[-2:] != ' 1')}"
         raise error(f"`{call.function.name}` takes {wanted}, not {len(call.arguments)}", call.span)
+
+
+def _as_fixed_condition(value: Value) -> bool:
+    condition = as_rule(value)
+    if isinstance(condition, t.Term):
+        help = "between rules, write `a implies b`"
+        raise Fault("the condition of an `if` statement cannot depend on the solution", help)
+    return bool(condition)
 
 
 def _is_yaml_cell(node: syntax.Expression) -> bool:

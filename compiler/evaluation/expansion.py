@@ -1,4 +1,4 @@
-"""Unrolls `for` statements, blocks and macros into plain statements."""
+"""Unrolls `for` and `if` statements, blocks and macros into plain statements."""
 
 from __future__ import annotations
 
@@ -39,6 +39,9 @@ class Expander:
                 for scope, guard in evaluator.turns(loops, here.scope, here.guard):
                     turn = Occurrence(body, scope, guard, here.library_call)
                     yield from self.occurrences(turn, wanted)
+            case syntax.If(body=body):
+                if evaluator.applies(statement, here.scope):
+                    yield from self.occurrences(replace(here, statement=body), wanted)
             case syntax.Block():
                 scope, others = evaluator.opened(statement, here.scope)
                 for other in others:
@@ -88,7 +91,7 @@ class Expander:
                 match pending.pop():
                     case visited if id(visited) in seen:
                         pass
-                    case syntax.For(body=body):
+                    case syntax.For(body=body) | syntax.If(body=body):
                         pending.append(body)
                     case syntax.Block(statements=statements):
                         pending += statements

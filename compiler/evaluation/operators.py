@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from math import prod
 
 from puzzlec.basics.diagnostics import suggestion
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.constraints.arithmetic import applied, power
-from puzzlec.compiler.constraints.comparison import ordering
+from puzzlec.compiler.constraints.dictionary_order import in_order
 from puzzlec.compiler.constraints.equality import equality
 from puzzlec.compiler.constraints.logic import negation
 from puzzlec.compiler.constraints.select import coordinates, is_open_cell, select
@@ -24,6 +24,7 @@ from puzzlec.compiler.evaluation.values import (
     PieceName,
     PieceSet,
     Value,
+    as_constant,
     as_items,
     as_list,
     as_number,
@@ -33,9 +34,11 @@ from puzzlec.compiler.evaluation.values import (
     expected,
     is_cell,
     is_collection,
+    unguarded,
     written,
 )
 from puzzlec.compiler.evaluation.world import World
+from puzzlec.compiler.space.points import Point
 from puzzlec.compiler.space.shapes import Shape
 
 LONGEST_RANGE = 1 << 60
@@ -71,9 +74,9 @@ def compare(sign: str, left: Value, right: Value) -> t.Operand:
         case "==" | "!=":
             return equality(left, right, sign == "==")
         case "<" | "<=":
-            return ordering(sign, left, right)
+            return in_order(sign, left, right)
         case ">" | ">=":
-            return ordering("<" if sign == ">" else "<=", right, left)
+            return in_order("<" if sign == ">" else "<=", right, left)
     inside = membership(left, right)
     return inside if sign == "in" else negation(inside)
 
@@ -96,15 +99,17 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
         if sign == "+":
             world.spend_on_nested(rights)
             return [*lefts, *rights]
-        known = set(map(as_scalar, rights))
-        return [item for item in lefts if (as_scalar(item) in known) == (sign == "&")]
+        known, keeps_known = set(map(as_constant, rights)), sign == "&"
+        return [item for item in lefts if (as_constant(unguarded(item)[1]) in known) == keeps_known]
     if sign == "&":
         raise Fault("`&` takes two shapes or two lists", "join rules with `and`")
     a, b = (coordinates(side) if is_open_cell(side) else side for side in sides)
     if isinstance(a, tuple) and isinstance(b, tuple):
         if len(a) != len(b):
             raise Fault(f"cannot add tuples of {len(a)} and {len(b)} values")
-        return tuple(_combined(world, sign, x, y) for x, y in zip(a, b))
+        result = tuple(_combined(world, sign, x, y) for x, y in zip(a, b))
+        is_shifted_point = isinstance(a, Point) != isinstance(b, Point) and is_cell(result)
+        return Point(result) if is_shifted_point else result
     return weighted_sum([(1, left), (1 if sign == "+" else -1, right)])
 
 
@@ -115,6 +120,8 @@ def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
     if len(indices) == 1 and isinstance(picked := indices[0], Choices):
         cases = {key: indexed(world, target, [case]) for key, case in picked.cases.items()}
         return replace(picked, cases=cases)
+    if isinstance(target, Array) and target.shape_indices:
+        indices = [_whole_if_known(index, target) for index in indices]
     if any(map(is_collection, indices)):
         axes = [as_list(index) if is_collection(index) else [index] for index in indices]
         world.spend(prod(map(len, axes)))
@@ -126,12 +133,16 @@ def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
     return target
 
 
+def _whole_if_known(index: Value, array: Array) -> Value:
+    return index.ordered if isinstance(index, Shape) and index in array.shape_indices else index
+
+
 def spread(indices: Sequence[Value]) -> tuple[Value, ...]:
     """`x[t, (r, c)]` and `x[t, r, c]` are the same variable."""
     key: list[Value] = []
     for index in indices:
         if isinstance(index, tuple):
-            key += index
+            key += index if is_cell(index) else spread(index)
         else:
             key.append(index.name if isinstance(index, PieceName) else index)
     return tuple(key)
@@ -143,26 +154,40 @@ def _array_item(world: World, array: Array, key: tuple[Value, ...]) -> Value:
             raise expected("an index", part)
     if key in array.elements:
         return array.elements[key]
+    if key in array.other_orders:
+        return array.other_orders[key]
     world.spend(len(array.elements) // 10)
     place = next((n for n, part in enumerate(key) if isinstance(part, t.Term)), len(key))
-    rest = {
-        own[place:]: element
-        for own, element in array.elements.items()
-        if own[:place] == key[:place]
-    }
-    if not rest or () in rest:
+    rest = _part_under(array, key[:place])
+    if not rest.elements or () in rest.elements:
         keys = [written(own)[1:-1] for own in array.elements]
         help = f"its indices run from [{keys[0]}] to [{keys[-1]}]" if keys else None
         raise Fault(f"`{array.name}` has no element [{written(key)[1:-1]}]", help)
     if place == len(key):
-        return Array(array.name, rest)
+        return rest
     index, after = key[place], key[place + 1 :]
     width = len(coordinates(index)) if is_open_cell(index) else 1
     cases = {}
-    for head in dict.fromkeys(own[:width] for own in rest):
+    for head in dict.fromkeys(own[:width] for own in chain(rest.elements, rest.other_orders)):
         value = head if is_open_cell(index) else head[0]
-        cases[as_scalar(value)] = _array_item(world, Array(array.name, rest), (*head, *after))
+        cases[as_scalar(value)] = _array_item(world, rest, (*head, *after))
     return select(index, cases)
+
+
+def _part_under(array: Array, head: tuple[Value, ...]) -> Array:
+    """The elements whose keys start so. One end of a pair leads to every pair that has it."""
+
+    def below(entries: dict[tuple[t.Scalar, ...], Value]) -> dict[tuple[t.Scalar, ...], Value]:
+        cut = len(head)
+        return {key[cut:]: element for key, element in entries.items() if key[:cut] == head}
+
+    part = Array(array.name, below(array.elements), shape_indices=array.shape_indices)
+    listed = set(part.elements.values()) if array.other_orders else set()
+    for key, element in below(array.other_orders).items():
+        if key not in part.elements:
+            (part.other_orders if element in listed else part.elements)[key] = element
+            listed.add(element)
+    return part
 
 
 def _list_item(target: Value, index: Value) -> Value:

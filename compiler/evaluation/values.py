@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -66,6 +67,9 @@ class Array:
 
     name: str
     elements: dict[tuple[t.Scalar, ...], Value]
+    # The same elements, under the keys that have a pair of cells or points in the other order.
+    other_orders: dict[tuple[t.Scalar, ...], Value] = field(default_factory=dict)
+    shape_indices: set[Shape] = field(default_factory=set)  # each is one index, not a list of them
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,26 @@ class Choices:
     picks: Callable[[t.Scalar], t.Term]  # gives the rule that the index has this value
 
 
+class Computed(ABC):
+    """A list that depends on the solution, and knows more than its items.
+
+    Where a method gives None, the answer is worked out from the items.
+    """
+
+    @abstractmethod
+    def items(self) -> Sequence[Value]:
+        """Some may be Guarded."""
+
+    def length(self) -> t.Operand | None:
+        return None
+
+    def contains(self, item: Value) -> t.Operand | None:
+        return None
+
+    def equals(self, other: Value) -> t.Operand | None:
+        return None
+
+
 @dataclass(eq=False)
 class Lookup(t.Term):
     """A true or false item whose index may be out of range. It is narrowed to one of two terms."""
@@ -128,8 +152,12 @@ _TYPES: Mapping[type, str] = {
     PlacedCopies: "the placed pieces",
     Array: "an array",
     Choices: "a list that depends on the solution",
+    Computed: "a list that depends on the solution",
     Guarded: "a list item that depends on the solution",
 }
+
+
+_COLLECTIONS = (list, range, Shape, Array, PieceSet, PlacedCopies, Choices, Computed)
 
 
 def described(value: Value) -> str:
@@ -225,6 +253,15 @@ def as_scalar(value: Value) -> t.Scalar:
     raise expected("a fixed number, string or cell", value)
 
 
+def as_constant(value: Value) -> t.Constant:
+    """Lists become tuples, so that it can be hashed."""
+    if isinstance(value, int | str | PieceName) or is_cell(value):
+        return as_scalar(value)
+    if isinstance(value, tuple | list | range | Shape):
+        return tuple([as_constant(item) for item in as_list(value)])
+    raise expected("a fixed number, string, cell or tuple", value)
+
+
 def as_operand(value: Value) -> t.Operand:
     if isinstance(value, Lookup):
         return value.quantity
@@ -235,8 +272,14 @@ def is_cell(value: Value) -> bool:
     return isinstance(value, tuple) and all(isinstance(part, int) for part in value)
 
 
+def is_constant(value: Value) -> bool:
+    if isinstance(value, tuple | list):
+        return all(map(is_constant, value))
+    return isinstance(value, int | str | range | Shape | PieceName)
+
+
 def is_collection(value: Value) -> bool:
-    return isinstance(value, list | range | Shape | Array | PieceSet | PlacedCopies | Choices)
+    return isinstance(value, _COLLECTIONS)
 
 
 def as_items(value: Value) -> Sequence[Value]:
@@ -260,6 +303,8 @@ def as_items(value: Value) -> Sequence[Value]:
         case PlacedCopies(names):
             copy = t.Copy()
             return [Guarded(Guard(((copy, names),)), copy)] if names else []
+        case Computed():
+            return value.items()
     raise expected("a list", value)
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, suggestion
@@ -49,6 +50,7 @@ class World:
     warnings: list[Diagnostic] = field(default_factory=list)
     # After a faulty declaration, what depends on it fails without a message of its own.
     failed: set[str] = field(default_factory=set)
+    remembered: dict[Hashable, Any] = field(default_factory=dict)  # for built-ins to reuse work
     steps: int = 0
     step_limit: int = field(default_factory=lambda: limits.STEPS.value)
 
@@ -97,7 +99,7 @@ class World:
     def cell(self, value: Value) -> Cell:
         if not is_cell(value):
             raise expected("a fixed cell", value)
-        cell: Cell = value
+        cell: Cell = tuple(value)  # no longer a Point, if it was one
         grid = self.grid
         if grid.is_cell(cell):
             return cell

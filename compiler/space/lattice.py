@@ -155,6 +155,12 @@ class Lattice:
         residues: Ints = np.array(self.residues)[self.kinds_of(cells)]
         return cells[:, : self.dimension] * self.period + residues
 
+    @cached_property
+    def point_unit(self) -> int:
+        """Points are written in the largest unit that keeps them whole."""
+        points = (plus(site, step) for site, steps in self.corners.items() for step in steps)
+        return gcd(self.period, *chain.from_iterable(points))
+
     def translation(self, offset: Vector) -> Vector | None:
         """What `at offset` adds to each cell, or None if that would change cells' kinds."""
         if len(offset) not in (self.dimension, len(self.axes)) or self.kind(offset):

@@ -19,8 +19,11 @@ from puzzlec.basics.ragged import Bools, Ints, ints
 from puzzlec.basics.source import Span
 from puzzlec.compiler.space.grid import Grid
 from puzzlec.compiler.space.pieces import Orientation
+from puzzlec.compiler.space.points import Border, Point, borders_of, points_of
 from puzzlec.compiler.space.shapes import Shape, connected_parts
 from puzzlec.compiler.space.vectors import Cell, Turn, Vector, minus
+
+Link = tuple[Cell, Cell]  # the earlier cell first
 
 OUTSIDE = -1
 _LARGEST_BATCH = 1 << 16  # of cells looked up at once
@@ -111,6 +114,27 @@ class Space:
         """For each cell, the numbers of the grid points at its corners."""
         keys = self._stepped(self.grid.corners)
         return np.unique(keys, return_inverse=True)[1].reshape(keys.shape)
+
+    def links_among(self, cells: Iterable[Cell]) -> list[Link]:
+        """Each pair of these cells that are in the region and share a side, in reading order."""
+        chosen = self.mask(cells)
+        numbers = np.flatnonzero(chosen)
+        across = np.sort(self.sides[numbers], axis=1)
+        rows, columns = np.nonzero((across > numbers[:, None]) & chosen[across])
+        ends, ordered = zip(numbers[rows].tolist(), across[rows, columns].tolist()), self.cells
+        return [(ordered[earlier], ordered[later]) for earlier, later in ends]
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        return tuple(self.links_among(self.cells))
+
+    @cached_property
+    def corner_points(self) -> tuple[Point, ...]:
+        return tuple(sorted({point for cell in self.cells for point in points_of(self.grid, cell)}))
+
+    @cached_property
+    def borders(self) -> tuple[Border, ...]:
+        return tuple(sorted({side for cell in self.cells for side in borders_of(self.grid, cell)}))
 
     @cached_property
     def holes(self) -> frozenset[Cell]:

@@ -84,11 +84,15 @@ def _lines(source: Source) -> Iterator[tuple[list[Token], str]]:
 
 def _tight_places(spec: syntax.Spec) -> tuple[set[int], set[int]]:
     """Only the tree tells `f(x)` from `not (x)`, and `-1` from `a - 1`."""
-    after, before = set(), set()
+    after: set[int] = set()
+    before: set[int] = set()
     for node in nodes_in(spec):
         match node:
             case syntax.Call(function=head) | syntax.Index(target=head) | syntax.Macro(name=head):
                 after.add(head.span.end)
+            case syntax.Slice():
+                after.add(node.target.span.end)
+                before.update(bound.span.start for bound in (node.stop, node.step) if bound)
             case syntax.Piece() | syntax.Variable() if node.indices:
                 after.add(node.name.span.end)
             case syntax.Unary(operator="-"):

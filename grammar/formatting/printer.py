@@ -54,6 +54,8 @@ def statement_text(node: syntax.Statement) -> str:
             return expression_text(node.condition)
         case syntax.For():
             return f"{_loops(node.loops)}: {statement_text(node.body)}"
+        case syntax.If():
+            return f"if {expression_text(node.condition)}: {statement_text(node.body)}"
         case syntax.Block():
             return "\n".join(["{", *map(statement_text, node.statements), "}"])
         case syntax.Objective():
@@ -135,6 +137,10 @@ def _atom(node: syntax.Expression) -> str:
             return f"{node.function.name}({_listed(node.arguments)})"
         case syntax.Index():
             return f"{expression_text(node.target, _POSTFIX)}[{_listed(node.indices)}]"
+        case syntax.Slice():
+            bounds = [node.start, node.stop, node.step] if node.step else [node.start, node.stop]
+            inside = ":".join(expression_text(bound) if bound else "" for bound in bounds)
+            return f"{expression_text(node.target, _POSTFIX)}[{inside}]"
     raise TypeError(node)
 
 
@@ -152,10 +158,11 @@ def _listed(nodes: Iterable[syntax.Expression], loosest: int = _ANY, between: st
 
 
 def _chain(node: syntax.Operation | syntax.Comparison, first: int, later: int) -> str:
-    parts = [expression_text(node.operands[0], first)]
+    text = expression_text(node.operands[0], first)
     for operator, operand in zip(node.operators, node.operands[1:]):
-        parts += [operator, expression_text(operand, later)]
-    return ("" if node.operators == ("..",) else " ").join(parts)
+        text += operator if operator == ".." else f" {operator} "
+        text += expression_text(operand, later)
+    return text
 
 
 def _generator(node: syntax.Generator) -> str:

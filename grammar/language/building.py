@@ -70,6 +70,9 @@ class NodeBuilder:
     def for_(self, parts: Parts) -> syntax.For:
         return syntax.For(_span(parts), tuple(parts[:-2]), parts[-1])
 
+    def if_(self, parts: Parts) -> syntax.If:
+        return syntax.If(_span(parts), parts[1], parts[-1])
+
     def objective(self, parts: Parts) -> syntax.Objective:
         return syntax.Objective(_span(parts), parts[0].text, parts[1])
 
@@ -151,6 +154,16 @@ class NodeBuilder:
 
     def index(self, parts: Parts) -> syntax.Index:
         return syntax.Index(_span(parts), parts[0], _values(parts[1:]))
+
+    def slice(self, parts: Parts) -> syntax.Slice:
+        bounds: list[syntax.Expression | None] = [None, None, None]
+        colons = 0
+        for part in parts[2:-1]:
+            if isinstance(part, Token):
+                colons += 1
+            else:
+                bounds[colons] = part
+        return syntax.Slice(_span(parts), parts[0], *bounds)
 
     def call(self, parts: Parts) -> syntax.Call:
         return syntax.Call(_span(parts), self.name(parts), _values(parts))

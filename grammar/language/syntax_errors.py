@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from puzzlec.basics.diagnostics import Diagnostic
 from puzzlec.basics.source import Span
@@ -94,11 +95,11 @@ def _explanations(stop: Stop) -> Iterator[Diagnostic]:
     if stop.previous == "not" and text in keywords.RELATIONS:
         fix = f"write `not X {text} ...` or `no X {text} ...`"
         yield Diagnostic("`not` goes before the whole rule", stop.before[-1].span, fix)
+    if text == "xor" and "!=" in accepted:
+        yield Diagnostic("there is no `xor`", span, "write `a != b`, with each rule in brackets")
     yield from _misspellings(stop)
-    if ":" in accepted:
-        yield Diagnostic(
-            "a `:` is missing after the `for` part", span, f"for example: {_EXAMPLES['for']}"
-        )
+    if ":" in accepted and "]" not in accepted:
+        yield _missing_colon(stop)
     if re.fullmatch("[xX][0-9]*", text) and "at" in accepted:
         yield Diagnostic("`x` joins only plain numbers", span, _BOX_FIX)
     if not text and stop.previous in (":", "=") and "{" in accepted:
@@ -108,6 +109,18 @@ def _explanations(stop: Stop) -> Iterator[Diagnostic]:
             "put it on the same line, or open `{` here for several lines and end with `}`",
         )
     yield Diagnostic(_plain_cause(stop), span, _fix(stop))
+
+
+def _missing_colon(stop: Stop) -> Diagnostic:
+    head = ""  # the word that opens the innermost statement
+    for previous, token in pairwise(["\n", *(token.text for token in stop.before)]):
+        if previous in ("\n", ":", "{", "=") and token in ("for", "if"):
+            head = token
+    if head == "if":
+        fix = "write `if n > 3: RULE`, or `a implies b` if the condition depends on the solution"
+        return Diagnostic("a `:` is missing after the condition", stop.span, fix)
+    fix = f"for example: {_EXAMPLES['for']}"
+    return Diagnostic("a `:` is missing after the `for` part", stop.span, fix)
 
 
 def _misspellings(stop: Stop) -> Iterator[Diagnostic]:
@@ -190,10 +203,12 @@ def _fix(stop: Stop) -> str | None:
         return "put a list in square brackets: `[F, N]`"
     if text == "for" and stop.before:
         return "a generator needs brackets of its own: `all(x > 0 for x in xs)`"
+    if text == "else" and not stop.before:
+        return "an `if` statement has no `else`: add `if not ...:`, or write `a if c else b`"
     if text == "//" and not stop.before:
         return "a comment starts with `#`"
     if not stop.before and text in _OPERATORS and "let" in accepted:
-        return "to state a condition, write `a implies b`" if text == "if" else _CONTINUE_FIX
+        return _CONTINUE_FIX
     if not text and "NUMBER" in accepted and stop.previous in _OPERATORS:
         return _CONTINUE_FIX
     # The nearest keyword that still shapes this place shows the form that was meant.

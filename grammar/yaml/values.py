@@ -149,7 +149,7 @@ class ValueReader:
 
     def _loop(self, head: yaml.Node, body: yaml.Node) -> syntax.Statement:
         """`for x in y: rule`, which YAML takes for a key and its value."""
-        if not re.match(r"(for|def)\b", head.value):
+        if not re.match(r"(for|if|def)\b", head.value):
             fix = f"if it belongs to the statement, {QUOTE_FIX}"
             raise error("YAML takes this for a key, because of the `:`", self.span(head), fix)
         text, locate = code_of(head, self.source)
@@ -189,13 +189,13 @@ def _is_cut_list(item: yaml.Node, following: yaml.Node) -> bool:
 
 
 def _innermost(statement: syntax.Statement) -> syntax.Statement:
-    while isinstance(statement, syntax.For | syntax.Macro):
+    while isinstance(statement, syntax.For | syntax.If | syntax.Macro):
         statement = statement.body
     return statement
 
 
 def _with_body(outline: syntax.Statement, body: syntax.Statement) -> syntax.Statement:
-    if not isinstance(outline, syntax.For | syntax.Macro):
+    if not isinstance(outline, syntax.For | syntax.If | syntax.Macro):
         return body
     span = replace(outline.span, end=max(outline.span.end, body.span.end))
     return replace(outline, span=span, body=_with_body(outline.body, body))

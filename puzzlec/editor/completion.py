@@ -28,7 +28,7 @@ KEYWORDS = (
     | keywords.RELATIONS
     | keywords.MODIFIERS
     | {"hidden", "at", "matches", "only", "to", "outer", "another", "mirrors", "corners", "meet"}
-    | {"solution", "symmetric", "under", "solutions", "distinct", "solvable", "optimum"}
+    | {"solution", "symmetric", "under", "solutions", "distinct", "solvable", "optimum", "by"}
 )
 
 _PARTIAL_WORD = re.compile(r"(?:one-)?[\w']*$")

@@ -97,7 +97,7 @@ def _may_declare(statement: syntax.Statement) -> bool:
     match statement:
         case syntax.Rule(condition=condition):
             return isinstance(condition, syntax.Call)  # of a macro, perhaps
-        case syntax.For(body=body):
+        case syntax.For(body=body) | syntax.If(body=body):
             return _may_declare(body)
     return not isinstance(statement, syntax.Expect | syntax.Objective)
 

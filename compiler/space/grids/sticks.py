@@ -34,6 +34,8 @@ _TETRASTICKS = {
 class _GridOfMidpoints(Grid):
     """A cell is written as its site, which is the edge's midpoint, doubled."""
 
+    point_unit = 1
+
     def is_cell(self, cell: Cell) -> bool:
         return len(cell) == 2 and sum(cell) % 2 == 1
 

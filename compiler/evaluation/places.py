@@ -1,0 +1,101 @@
+"""The built-ins that list parts of the region: links, points, borders, rays and rooms."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from puzzlec.compiler.constraints.signatures import Function, of_cell
+from puzzlec.compiler.evaluation.clues import marks
+from puzzlec.compiler.evaluation.values import Fault, Value, expected, is_cell, written
+from puzzlec.compiler.evaluation.world import World
+from puzzlec.compiler.space.grids import Cell, plus
+from puzzlec.compiler.space.points import Border, Point, borders_of
+from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.space.space import Link
+
+
+def _links(world: World) -> list[Link]:
+    world.spend(len(world.space.cells) // 2)
+    return list(world.space.links)
+
+
+def _links_at(world: World, cell: Cell) -> list[Link]:
+    space = world.space
+    if cell not in space.numbers:
+        return []
+    others = sorted(space.region.cells.intersection(space.neighbours(cell)))
+    return [(min(cell, other), max(cell, other)) for other in others]
+
+
+def _need_plane(world: World, what: str) -> None:
+    world.need_grid()
+    if world.grid.has_layers:
+        help = "only plane grids have them; `links` joins the cells of any grid"
+        raise Fault(f"the {world.grid.name} grid has no {what}", help)
+
+
+def _points(world: World) -> list[Point]:
+    _need_plane(world, "points")
+    world.spend(len(world.space.cells))
+    return list(world.space.corner_points)
+
+
+def _borders(world: World) -> list[Border]:
+    _need_plane(world, "borders")
+    world.spend(len(world.space.cells))
+    return list(world.space.borders)
+
+
+def _borders_of(world: World, cell: Cell) -> list[Border]:
+    _need_plane(world, "borders")
+    return borders_of(world.grid, cell)
+
+
+def _as_step(world: World, value: Value) -> Cell:
+    if not is_cell(value):
+        raise expected("a step such as (0, 1)", value)
+    grid = world.grid
+    step: Cell | None = value
+    if len(value) != len(grid.axes):
+        step = grid.translation((0, *value) if grid.has_layers else value)
+    if step is None:
+        message = f"{written(value)} is not a step on the {grid.name} grid"
+        raise Fault(message, f"a step is what to add to ({', '.join(grid.axes)})")
+    if not any(step):
+        raise Fault("this step goes nowhere, so the ray would never end", "try (0, 1)")
+    return step
+
+
+def _ray(world: World, start: Value, direction: Value) -> Value:
+    step = _as_step(world, direction)
+
+    def cells_beyond(world: World, cell: Cell) -> list[Cell]:
+        cells, region = [], world.space.region.cells
+        while (cell := plus(cell, step)) in region:
+            cells.append(cell)
+        world.spend(len(cells) // 4)
+        return cells
+
+    return of_cell(cells_beyond).run(world, start)
+
+
+def _rooms(world: World, picture: Value) -> list[Shape]:
+    cells = defaultdict(list)
+    for cell, label in marks(picture):
+        if label != ".":
+            cells[label].append(world.cell(cell))
+    return [world.shape_of(own) for own in cells.values()]
+
+
+FUNCTIONS = {
+    "borders_of": of_cell(_borders_of),
+    "links_at": of_cell(_links_at),
+    "ray": Function(2, 2, _ray),
+    "rooms": Function(1, 1, _rooms),
+}
+VALUES: dict[str, Callable[[World], Value]] = {
+    "borders": _borders,
+    "links": _links,
+    "points": _points,
+}
