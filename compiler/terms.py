@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from puzzlec.compiler.checker import Judge
     from puzzlec.compiler.facts import Facts
     from puzzlec.compiler.flat.integers import Linear
+    from puzzlec.compiler.lowering.builder import Clauses
     from puzzlec.compiler.lowering.keeping import Flattened
     from puzzlec.compiler.lowering.numbers import Number
     from puzzlec.compiler.lowering.walk import Lowering
@@ -69,6 +70,10 @@ class Term:
     def require(self, lowering: Lowering, holds: bool) -> bool:
         """Adds rows that make it hold, or fail, without a literal. Says whether it did."""
         return False
+
+    def clauses(self, lowering: Lowering, holds: bool) -> Clauses | None:
+        """A few clauses that are all true just when it holds, or fails. They spare its literal."""
+        return None
 
     def require_of_each(self, lowering: Lowering, copy: Copy, subjects: Bools, holds: bool) -> bool:
         """The same, for whichever of the marked placements the copy stands for."""
@@ -126,7 +131,7 @@ class Variable(Leaf):
         return keys.variable(self)
 
     def literal(self, lowering: Lowering) -> int:
-        return lowering.numbers.at_least(self.number(lowering), 1)
+        return lowering.has_value(self, True)
 
     def number(self, lowering: Lowering) -> Number:
         return lowering.variable(self)

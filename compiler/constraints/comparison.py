@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 import numpy as np
 
@@ -13,9 +13,12 @@ from puzzlec.basics.ragged import Bools, Ints
 from puzzlec.compiler.checker import Judge
 from puzzlec.compiler.evaluation.values import Fault, Value, as_quantity, as_scalar, described
 from puzzlec.compiler.facts import Facts, is_wide
-from puzzlec.compiler.flat.model import TRUE, negated
+from puzzlec.compiler.flat.model import FALSE, TRUE, negated
+from puzzlec.compiler.lowering import truth_tables
+from puzzlec.compiler.lowering.builder import Clauses
 from puzzlec.compiler.lowering.keeping import Flattened
 from puzzlec.compiler.lowering.numbers import Number, Numbers
+from puzzlec.compiler.lowering.truth_tables import TruthTable
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.packing.statics import Statics
 from puzzlec.compiler.term_keys import TermKeys
@@ -54,12 +57,27 @@ class Compare(Term):
         return self.sign, frozenset(sides) if self.sign in ("==", "!=") else sides
 
     def literal(self, lowering: Lowering) -> int:
+        if (clue := self._as_clue()) and not is_wide(clue[0]):
+            has_it = lowering.has_value(*clue)
+            return has_it if self.sign == "==" else negated(has_it)
+        table = self._truth_table(lowering)
+        if table and (gate := table.gate(lowering.builder)) is not None:
+            return gate
         (left, right), defined = lowering.numbers_of(self.operands)
         return lowering.builder.all([defined, compared(lowering.numbers, self.sign, left, right)])
 
     def require(self, lowering: Lowering, holds: bool) -> bool:
-        if holds and self._require_count(lowering):
+        if holds and self.sign != "!=" and (count := self._as_count(lowering)):
+            lowering.builder.count(*count)
             return True
+        if self._equates_rules():
+            # Two plain literals are left to the rows below, by which a pass will merge them.
+            clauses = self._equivalence(lowering, holds)
+            if len(clauses) > 2:
+                lowering.builder.clauses(clauses)
+                return True
+        elif self.sign == ("!=" if holds else "==") and self._truth_table(lowering):
+            return False  # no one row leaves out a total, but a few clauses do
         (left, right), defined = lowering.numbers_of(self.operands)
         if holds:
             lowering.builder.clause([defined])
@@ -68,17 +86,45 @@ class Compare(Term):
             require_compared(lowering.numbers, _OPPOSITES[self.sign], right, left)
         return holds or defined == TRUE
 
-    def _require_count(self, lowering: Lowering) -> bool:
-        """A bound on `covered` is the commonest rule on large boards, so it skips arithmetic."""
-        tally, bound = self.left, self.right
-        if self.sign == "!=" or not isinstance(tally, Term) or not isinstance(bound, int):
-            return False
+    def clauses(self, lowering: Lowering, holds: bool) -> Clauses | None:
+        if self._equates_rules():
+            return self._equivalence(lowering, holds)
+        if self.sign in ("==", "!=") and is_narrow(self.left) and is_narrow(self.right):
+            return _agreement(lowering, self.left, self.right, (self.sign == "==") == holds)
+        table = self._truth_table(lowering)
+        return table.few_clauses(holds) if table else None
+
+    def _equates_rules(self) -> bool:
+        return self.sign in ("==", "!=") and is_open_rule(self.left) and is_open_rule(self.right)
+
+    def _equivalence(self, lowering: Lowering, holds: bool) -> Clauses:
+        agree = (self.sign == "==") == holds
+        if_true = lowering.either([(self.left, False), (self.right, agree)])
+        return if_true + lowering.either([(self.left, True), (self.right, not agree)])
+
+    def _as_count(self, lowering: Lowering) -> tuple[list[int], int, int] | None:
+        """For a count against a constant: the literals and their bounds. `!=` is read as `==`."""
+        left, right = self.left, self.right
+        tally, bound = (left, right) if isinstance(right, int) else (right, left)
+        if not isinstance(tally, Term) or not isinstance(bound, int):
+            return None
         if (literals := tally.counted_literals(lowering)) is None:
-            return False
-        low = int(bound) if self.sign == "==" else 0
-        high = bound - 1 if self.sign == "<" else int(bound)
-        lowering.builder.count(literals, low, high)
-        return True
+            return None
+        if self.sign in ("==", "!="):
+            return literals, int(bound), int(bound)
+        margin = 1 if self.sign == "<" else 0
+        if tally is left:
+            return literals, 0, bound - margin
+        return literals, bound + margin, len(literals)
+
+    def _truth_table(self, lowering: Lowering) -> TruthTable | None:
+        """If it compares a short count with a constant."""
+        count = self._as_count(lowering)
+        if count is None or len(count[0]) > truth_tables.WIDEST:
+            return None
+        literals, low, high = count
+        table = TruthTable.of_count(literals, range(low, high + 1))
+        return table.opposite() if self.sign == "!=" else table
 
     def _as_clue(self) -> tuple[Variable, Scalar] | None:
         """The two sides, if it asks only whether a variable has some value."""
@@ -110,6 +156,27 @@ class Compare(Term):
         clue = self._as_clue()
         is_a_fact = clue is not None and not is_wide(clue[0])
         return None if is_a_fact else super().flattened(lowering)
+
+
+def is_open_rule(operand: Operand) -> bool:
+    return isinstance(operand, Term) and operand.kind == "bool"
+
+
+def is_narrow(operand: Operand) -> TypeGuard[Variable]:
+    """Whether it is a variable with a literal for each value."""
+    return isinstance(operand, Variable) and not is_wide(operand)
+
+
+def _agreement(lowering: Lowering, left: Variable, right: Variable, agree: bool) -> Clauses:
+    """Clauses that make two variables equal, or different."""
+    lefts, rights = lowering.values_of(left), lowering.values_of(right)
+    if not agree:
+        return [[x ^ 1, rights[value] ^ 1] for value, x in lefts.items() if value in rights]
+    return [
+        [x ^ 1, others.get(value, FALSE)]
+        for own, others in ((lefts, rights), (rights, lefts))
+        for value, x in own.items()
+    ]
 
 
 def compared(numbers: Numbers, sign: Sign, left: Number, right: Number) -> int:

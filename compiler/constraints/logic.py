@@ -11,6 +11,7 @@ from puzzlec.basics.ragged import Bools, Ints
 from puzzlec.compiler.checker import Judge
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.flat.model import negated
+from puzzlec.compiler.lowering.builder import Clauses
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.packing.statics import Statics
 from puzzlec.compiler.term_keys import TermKeys
@@ -40,6 +41,9 @@ class Not(Term):
     def require(self, lowering: Lowering, holds: bool) -> bool:
         lowering.require(self.operand, not holds)
         return True
+
+    def clauses(self, lowering: Lowering, holds: bool) -> Clauses:
+        return lowering.clauses(self.operand, not holds)
 
     def require_of_each(self, lowering: Lowering, copy: Copy, subjects: Bools, holds: bool) -> bool:
         rule = self.operand
@@ -78,9 +82,13 @@ class Junction(Term):
             for operand in self.operands:
                 lowering.require(operand, holds)
         else:
-            literals = list(map(lowering.literal, self.operands))
-            lowering.builder.clause(literals if holds else list(map(negated, literals)))
+            lowering.builder.clauses(self.clauses(lowering, holds))
         return True
+
+    def clauses(self, lowering: Lowering, holds: bool) -> Clauses:
+        if self.is_and == holds:
+            return [clause for rule in self.operands for clause in lowering.clauses(rule, holds)]
+        return lowering.either([(rule, holds) for rule in self.operands])
 
     def require_of_each(self, lowering: Lowering, copy: Copy, subjects: Bools, holds: bool) -> bool:
         slots = lowering.slots

@@ -32,6 +32,7 @@ from puzzlec.compiler.evaluation.values import (
 )
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.flat.integers import Linear
+from puzzlec.compiler.flat.model import TRUE
 from puzzlec.compiler.lowering.numbers import Number
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.packing.statics import Statics, is_small
@@ -72,6 +73,16 @@ class Sum(Term):
     def number(self, lowering: Lowering) -> Number:
         addends = [(factor, lowering.number(addend)) for factor, addend in self.addends]
         return lowering.numbers.total(addends, self.constant)
+
+    def counted_literals(self, lowering: Lowering) -> list[int] | None:
+        if not 0 <= self.constant <= len(self.addends):
+            return None
+        rules = []
+        for factor, addend in self.addends:
+            if factor != 1 or not isinstance(addend, Term) or addend.kind != "bool":
+                return None
+            rules.append(addend)
+        return [*map(lowering.literal, rules), *[TRUE] * self.constant]
 
     @property
     def has_static_form(self) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from puzzlec.compiler.checker import Judge
-from puzzlec.compiler.constraints.comparison import check_alike, ordering
+from puzzlec.compiler.constraints.comparison import check_alike, is_narrow, ordering
 from puzzlec.compiler.constraints.equality import equality
 from puzzlec.compiler.constraints.identity import Named
 from puzzlec.compiler.constraints.logic import conjunction, disjunction, negation
@@ -32,13 +32,15 @@ from puzzlec.compiler.evaluation.values import (
     written,
 )
 from puzzlec.compiler.flat.model import negated
-from puzzlec.compiler.lowering.builder import Builder
+from puzzlec.compiler.lowering import truth_tables
+from puzzlec.compiler.lowering.builder import Builder, Clauses
 from puzzlec.compiler.lowering.keeping import Flattened
 from puzzlec.compiler.lowering.numbers import Cases, Number, Numbers
+from puzzlec.compiler.lowering.truth_tables import TruthTable
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.term_keys import TermKeys, bag
-from puzzlec.compiler.terms import Copy, Operand, Scalar, Term
+from puzzlec.compiler.terms import Copy, Operand, Scalar, Term, kind_of
 
 Row: TypeAlias = tuple[Scalar, ...]
 
@@ -59,7 +61,33 @@ class Table(Term):
     def _coded_rows(self, lowering: Lowering) -> list[tuple[int, ...]]:
         return sorted({tuple(map(lowering.code, row)) for row in sorted(self.rows)})
 
+    def _truth_table(self, lowering: Lowering) -> TruthTable | None:
+        """If its operands are a few rules, or one short count."""
+        first, *others = self.operands
+        if all(kind_of(operand) == "bool" for operand in self.operands):
+            if len(self.operands) > truth_tables.WIDEST:
+                return None
+            return TruthTable.of_rows(list(map(lowering.literal, self.operands)), self.rows)
+        if others or not isinstance(first, Term):
+            return None
+        literals = first.counted_literals(lowering)
+        if literals is None or len(literals) > truth_tables.WIDEST:
+            return None
+        return TruthTable.of_count(literals, frozenset([total for (total,) in self.rows]))
+
+    def clauses(self, lowering: Lowering, holds: bool) -> Clauses | None:
+        if table := self._truth_table(lowering):
+            return table.few_clauses(holds)
+        first, *others = self.operands
+        if others or not is_narrow(first):
+            return None
+        literals = lowering.values_of(first).items()
+        return [[literal for value, literal in literals if ((value,) in self.rows) == holds]]
+
     def literal(self, lowering: Lowering) -> int:
+        table = self._truth_table(lowering)
+        if table and (gate := table.gate(lowering.builder)) is not None:
+            return gate
         operands, defined = lowering.numbers_of(self.operands)
         listed = _is_listed(lowering.numbers, operands, self._coded_rows(lowering))
         return lowering.builder.all([defined, listed])
@@ -68,6 +96,13 @@ class Table(Term):
         if not holds:
             return False
         numbers, builder = lowering.numbers, lowering.builder
+        # Helpers would take about two clauses for each value in the table.
+        most_clauses = max(truth_tables.MOST_CLAUSES, 2 * len(self.rows) * len(self.operands))
+        if (table := self._truth_table(lowering)) and table.clause_count() <= most_clauses:
+            builder.clauses(table.clauses())
+            return True
+        if len(self.operands) == 1 and is_narrow(self.operands[0]):
+            return False
         operands, defined = lowering.numbers_of(self.operands)
         builder.clause([defined])
         rows = self._coded_rows(lowering)

@@ -6,13 +6,16 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import inf
+from typing import TypeAlias
 
 import numpy as np
 
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error
-from puzzlec.basics.ragged import Ints, Ragged, ints, offsets
+from puzzlec.basics.ragged import Ints, Ragged, ints
 from puzzlec.compiler.flat.model import FALSE, TRUE, Counts, negated
+
+Clauses: TypeAlias = list[list[int]]  # they may be shared, so nothing changes them
 
 LARGEST_TOTAL = 1 << 60
 _PATIENCE = 300_000  # entries; making so many takes about 50 ms
@@ -37,9 +40,11 @@ class Builder:
         self._patience = _PATIENCE if impatient else inf
         self._serials = Counter[str]()
         self._entry_limit = limits.CLAUSES.value
-        self._rows: list[tuple[int, int, int]] = []  # length, low, high
+        # The rows since the last block. One that has no bounds here is a clause.
         self._literals: list[int] = []
-        self._weights: list[int] = []
+        self._ends: list[int] = []
+        self._bounds: list[int] = []  # a row's place, its low and its high, in turn
+        self._weights: dict[int, Sequence[int]] = {}  # by the place of the first literal
         self._names: dict[int, str] = {}
         self._name_runs: list[tuple[range, Callable[[int], str]]] = []
         self._source_starts: list[int] = []
@@ -119,21 +124,30 @@ class Builder:
     ) -> None:
         reach = len(literals) if weights is None else checked_reach(weights)
         self._spend(len(literals) + 4)
+        if not 0 <= low <= high <= reach:
+            low, high = max(-reach - 1, min(low, reach + 1)), max(-reach - 1, min(high, reach + 1))
+        if weights and weights.count(1) < len(weights):
+            self._weights[len(self._literals)] = weights
+        self._bounds += len(self._ends), low, high
         self._literals += literals
-        self._weights += [1] * len(literals) if weights is None else weights
-        low, high = max(-reach - 1, min(low, reach + 1)), max(-reach - 1, min(high, reach + 1))
-        self._rows.append((len(literals), low, high))
+        self._ends.append(len(self._literals))
         if name:
             self._names[self.row_count] = name
         self.row_count += 1
 
     def clause(self, literals: Sequence[int]) -> None:
-        if TRUE not in literals:
-            self._spend(len(literals) + 4)
-            self._literals += literals
-            self._weights += [1] * len(literals)
-            self._rows.append((len(literals), 1, len(literals)))
-            self.row_count += 1
+        self.clauses([literals])
+
+    def clauses(self, clauses: Sequence[Sequence[int]]) -> None:
+        literals, ends = self._literals, self._ends
+        entries_before, rows_before = len(literals), len(ends)
+        for clause in clauses:
+            if TRUE not in clause:
+                literals += clause
+                ends.append(len(literals))
+        added = len(ends) - rows_before
+        self.row_count += added
+        self._spend(len(literals) - entries_before + 4 * added)
 
     def counts(
         self,
@@ -162,9 +176,7 @@ class Builder:
             # The variable stands for "none", which makes most of its rows plain conflicts.
             (none,) = self.fresh()
             ordered = sorted(inputs)
-            self.clause([none, *ordered])
-            for literal in ordered:
-                self.clause([none ^ 1, literal ^ 1])
+            self.clauses([[none, *ordered], *([none ^ 1, literal ^ 1] for literal in ordered)])
             self.shared[inputs] = negated(none)
         return self.shared[inputs]
 
@@ -184,11 +196,16 @@ class Builder:
         return self.shared[inputs]
 
     def _flush(self) -> None:
-        lengths, low, high = np.array(self._rows, np.int64).reshape(-1, 3).T
-        literals = Ragged(offsets(lengths), np.array(self._literals, np.int64))
-        origins = np.arange(self.row_count - len(lengths), self.row_count)
-        self._blocks.append(Counts(literals, ints(self._weights), low, high, origins))
-        self._rows, self._literals, self._weights = [], [], []
+        literals = Ragged(ints([0, *self._ends]), ints(self._literals))
+        low, high = np.ones(len(literals), np.int64), literals.lengths.copy()
+        places, lows, highs = ints(self._bounds).reshape(-1, 3).T
+        low[places], high[places] = lows, highs
+        weights = np.ones_like(literals.values)
+        for start, own in self._weights.items():
+            weights[start : start + len(own)] = own
+        origins = np.arange(self.row_count - len(literals), self.row_count)
+        self._blocks.append(Counts(literals, weights, low, high, origins))
+        self._literals, self._ends, self._bounds, self._weights = [], [], [], {}
 
     def finish(self) -> Counts:
         self._flush()

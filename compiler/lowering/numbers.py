@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from puzzlec.compiler.flat.model import FALSE, TRUE, negated
 from puzzlec.compiler.lowering.builder import Builder
@@ -15,13 +14,20 @@ LARGEST_DIRECT_SUM = 400  # a sum with more values than this gets no literal for
 Cases = Mapping[int, int]  # the literal of each value; exactly one is true
 
 
-@dataclass(frozen=True)
+# Nothing changes these two once they are made. Frozen classes would be three times slower to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Summand:
     """At most one of the literals is true. The summand has that one's value, or else 0."""
 
     literals: tuple[int, ...]
     values: tuple[int, ...]
     complete: bool  # one is always true
+    low: int = field(init=False, compare=False)
+    high: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        possible = self.possible
+        self.low, self.high = min(possible), max(possible)
 
     @staticmethod
     def of(pairs: Sequence[tuple[int, int]], complete: bool) -> Summand:
@@ -32,11 +38,20 @@ class Summand:
         return self.values if self.complete else (0, *self.values)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Number:
     summands: tuple[Summand, ...] = ()
     constant: int = 0
     defined: int = TRUE  # where it is false the value means nothing, but is still determined
+    low: int = field(init=False, compare=False)
+    high: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        low = high = self.constant
+        for summand in self.summands:
+            low += summand.low
+            high += summand.high
+        self.low, self.high = low, high
 
     @staticmethod
     def of_cases(cases: Cases, defined: int = TRUE) -> Number:
@@ -53,19 +68,11 @@ class Number:
                 summands.append(Summand((negated(literal), literal), (0, value), True))
         return Number(tuple(summands), constant)
 
-    @cached_property
-    def low(self) -> int:
-        return self.constant + sum(min(summand.possible) for summand in self.summands)
-
-    @cached_property
-    def high(self) -> int:
-        return self.constant + sum(max(summand.possible) for summand in self.summands)
-
     def linear(self) -> tuple[list[int], list[int], int]:
         """Literals, their weights and an offset."""
         literals, weights, offset = [], [], self.constant
         for summand in self.summands:
-            base = min(summand.values) if summand.complete else 0
+            base = summand.low if summand.complete else 0
             offset += base
             for literal, value in zip(summand.literals, summand.values):
                 if value != base:
@@ -99,8 +106,8 @@ class Numbers:
                 merged[summand.literals] = summand
         summands = []
         for summand in merged.values():
-            if min(summand.possible) == max(summand.possible):
-                constant += summand.possible[0]
+            if summand.low == summand.high:
+                constant += summand.low
             else:
                 summands.append(summand)
         return Number(tuple(summands), constant, self.builder.all(defined) if defined else TRUE)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +13,8 @@ from puzzlec.basics.ragged import Ints
 from puzzlec.compiler.definition import Rule
 from puzzlec.compiler.facts import Facts, is_wide
 from puzzlec.compiler.flat.extension import holds
-from puzzlec.compiler.flat.model import Takes, negated
-from puzzlec.compiler.lowering.builder import Builder
+from puzzlec.compiler.flat.model import FALSE, TRUE, Takes, negated
+from puzzlec.compiler.lowering.builder import Builder, Clauses
 from puzzlec.compiler.lowering.contacts import Contacts
 from puzzlec.compiler.lowering.keeping import Keeper
 from puzzlec.compiler.lowering.nonlinear import Nonlinear
@@ -22,6 +22,10 @@ from puzzlec.compiler.lowering.numbers import Number, Numbers, Summand
 from puzzlec.compiler.lowering.packing import Packing
 from puzzlec.compiler.lowering.slots import Slots
 from puzzlec.compiler.terms import Copy, Operand, Scalar, Term, Variable
+
+# Spelling a rule out spares a helper, but copies the rule into each clause that it is part of.
+MOST_SPELT_OUT = 256  # literals
+MOST_COMBINATIONS = 16  # of the clauses of several alternatives
 
 
 class Lowering:
@@ -77,6 +81,17 @@ class Lowering:
             self._variables[variable] = number
         return self._variables[variable]
 
+    def has_value(self, variable: Variable, value: Scalar) -> int:
+        """For a variable that is not wide."""
+        literals, domain = self.literals_of(variable), variable.domain
+        if value not in domain:
+            return FALSE
+        return literals[domain.index(value)] if len(literals) > 1 else TRUE
+
+    def values_of(self, variable: Variable) -> dict[Scalar, int]:
+        """The literal of each value, for a variable that is not wide."""
+        return dict(zip(variable.domain, self.literals_of(variable)))
+
     def code(self, value: Scalar) -> int:
         """Strings and cells are only ever tested for equality, so any numbering will do."""
         if isinstance(value, int):
@@ -97,10 +112,49 @@ class Lowering:
             self._required.add((term, holds))
             if self.takes and holds and self.keeper.require(term):
                 return
-            if not self._may_keep(term) and term.require(self, holds):
+            if not (self.takes and self._may_keep(term)) and term.require(self, holds):
                 return
-        literal = self.literal(term)
-        self.builder.clause([literal if holds else negated(literal)])
+        self.builder.clauses(self.clauses(term, holds))
+
+    def clauses(self, term: Operand, holds: bool) -> Clauses:
+        """They are all true just when a rule holds, or fails. A large rule gives its literal."""
+        literal = self.known.get(term)
+        if literal is None:
+            if isinstance(term, Term) and (clauses := self._spelt_out(term, holds)) is not None:
+                return clauses
+            literal = self.literal(term)
+        return [[literal if holds else literal ^ 1]]
+
+    def _spelt_out(self, term: Term, holds: bool) -> Clauses | None:
+        key = term, holds
+        if key in self.known:
+            clauses: Clauses | None = self.known[key]
+            return clauses
+        clauses = None if self.takes and self._may_keep(term) else term.clauses(self, holds)
+        if clauses and sum(map(len, clauses)) > MOST_SPELT_OUT:
+            clauses = None
+        self.known[key] = clauses
+        return clauses
+
+    def either(self, alternatives: Iterable[tuple[Operand, bool]]) -> Clauses:
+        """Clauses that say that at least one of the rules has the truth value beside it."""
+        common: list[int] = []
+        combinations = None
+        for term, truth in alternatives:
+            clauses = self.clauses(term, truth)
+            if len(clauses) == 1:
+                common += clauses[0]
+            elif combinations is None:
+                combinations = clauses
+            elif len(combinations) * len(clauses) <= MOST_COMBINATIONS:
+                combinations = [first + second for first in combinations for second in clauses]
+            else:
+                common.append(self.literal(term) if truth else negated(self.literal(term)))
+        if combinations is None:
+            return [common]
+        if len(common) * len(combinations) > MOST_SPELT_OUT:
+            common = [self.builder.any(common)]
+        return [common + clause for clause in combinations]
 
     def _may_keep(self, term: Term) -> bool:
         return type(term) in self.takes and self.keeper.flattened(term) is not None
@@ -113,7 +167,7 @@ class Lowering:
         if literal is None:
             if self.bound and (static := self.slots.static_number(term)):
                 literal = self.numbers.at_least(static, 1)
-            elif self._may_keep(term):
+            elif self.takes and self._may_keep(term):
                 literal = self.keeper.reified(term)
             else:
                 literal = term.literal(self)
