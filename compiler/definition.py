@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,12 +16,21 @@ from puzzlec.compiler.terms import Operand, Scalar, Term, Variable, terms_below
 from puzzlec.grammar import syntax
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Rule:
     condition: Operand
     span: Span  # of the statement in the user's file, which may give many rules
-    detail: str = ""  # which of those this is, as in `i = 3`
+    wording: str | Callable[[], str] = ""  # the detail, or a way to it, as few are ever shown
     is_of_genre: bool = False  # from the library call that sets the puzzle up, not a setter's clue
+
+    @property
+    def detail(self) -> str:
+        """Which of its statement's rules this is, as in `i = 3`."""
+        return self.wording if isinstance(self.wording, str) else self.wording()
+
+    def __reduce__(self) -> tuple[type[Rule], tuple[Operand, Span, str, bool]]:
+        """The way to the detail holds the evaluator, which cannot be pickled."""
+        return Rule, (self.condition, self.span, self.detail, self.is_of_genre)
 
 
 @dataclass(frozen=True, eq=False)

@@ -204,14 +204,14 @@ def require_compared(numbers: Numbers, sign: Sign, left: Number, right: Number) 
         builder.clause([negated(numbers.equals(gap, 0))])
 
 
-def _family(operand: Operand) -> str:
-    return "number" if (kind := kind_of(operand)) == "bool" else kind
-
-
 def check_alike(operands: Iterable[Operand]) -> None:
-    examples = list({_family(operand): operand for operand in operands}.values())
+    examples = {}
+    for operand in operands:
+        kind = kind_of(operand)
+        examples["number" if kind == "bool" else kind] = operand
     if len(examples) > 1:
-        raise Fault(f"cannot compare {described(examples[0])} with {described(examples[1])}")
+        first, second, *_ = examples.values()
+        raise Fault(f"cannot compare {described(first)} with {described(second)}")
 
 
 def ordering(sign: Literal["<", "<="], left: Value, right: Value) -> Operand:

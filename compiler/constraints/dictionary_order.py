@@ -14,7 +14,9 @@ from puzzlec.compiler.terms import Operand
 
 def in_order(sign: Literal["<", "<="], left: Value, right: Value) -> Operand:
     """Any two values. Lists go in dictionary order."""
-    if not (is_sequence(left) and is_sequence(right)) or (is_cell(left) and is_cell(right)):
+    if (type(left) is int and type(right) is int) or (is_cell(left) and is_cell(right)):
+        return bool(left < right if sign == "<" else left <= right)
+    if not (is_sequence(left) and is_sequence(right)):
         return ordering(sign, left, right)
     lefts, rights = as_list(left), as_list(right)
     pairs = list(zip(lefts, rights))

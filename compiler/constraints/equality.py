@@ -25,11 +25,18 @@ from puzzlec.compiler.terms import Constant, Copy, Operand, Term
 
 
 def is_sequence(value: Value) -> bool:
-    return isinstance(value, list | tuple | range | Array)
+    return isinstance(value, (list, tuple, range, Array))
 
 
 def equality(left: Value, right: Value, equal: bool = True) -> Operand:
-    if is_cell(left) and is_cell(right):
+    if isinstance(right, (int, str)):
+        if isinstance(left, (int, str)):
+            if type(left) is not type(right):
+                _refuse_quoted_number(left, right)
+            return (left == right) == equal
+        if isinstance(left, Term) and not isinstance(left, Copy):
+            return _compared(left, right, equal)
+    elif is_cell(left) and is_cell(right):
         return bool(left == right) == equal
     for computed, other in ((left, right), (right, left)):
         if isinstance(computed, Computed) and (rule := computed.equals(other)) is not None:
@@ -56,6 +63,10 @@ def equality(left: Value, right: Value, equal: bool = True) -> Operand:
         return junction(equal, (equality(a, b, equal) for a, b in zip(lefts, rights)))
     if not isinstance(left, Term) and (isinstance(left, tuple) or isinstance(right, tuple)):
         return (as_constant(left) == as_constant(right)) == equal
+    return _compared(left, right, equal)
+
+
+def _compared(left: Value, right: Value, equal: bool) -> Operand:
     a, b = as_operand(left), as_operand(right)
     if not isinstance(a, Term):
         _refuse_quoted_number(a, b)

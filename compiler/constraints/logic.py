@@ -130,7 +130,7 @@ class Junction(Term):
 
 
 def negation(rule: Operand) -> Operand:
-    if isinstance(rule, Not):
+    if type(rule) is Not:
         return rule.operand
     return Not(rule) if isinstance(rule, Term) else not rule
 
@@ -138,7 +138,7 @@ def negation(rule: Operand) -> Operand:
 def junction(is_and: bool, rules: Iterable[Operand]) -> Operand:
     operands: dict[Operand, None] = {}
     for rule in rules:
-        if isinstance(rule, Junction) and rule.is_and == is_and:
+        if type(rule) is Junction and rule.is_and == is_and:
             operands.update(dict.fromkeys(rule.operands))
         elif isinstance(rule, Term):
             operands[rule] = None

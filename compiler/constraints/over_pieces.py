@@ -9,7 +9,7 @@ from functools import cached_property
 from puzzlec.compiler.checker import Judge
 from puzzlec.compiler.constraints.logic import conjunction, disjunction, negation
 from puzzlec.compiler.constraints.signatures import MANY, Function, over_items
-from puzzlec.compiler.evaluation.values import ALWAYS, Guard, Value, as_rule, unguarded
+from puzzlec.compiler.evaluation.values import ALWAYS, Guard, Guarded, Value, as_rule
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.flat.model import TRUE, negated
 from puzzlec.compiler.lowering.numbers import Number
@@ -90,17 +90,22 @@ def for_every(guard: Guard, rule: Operand) -> Operand:
 
 
 def _all(items: Sequence[Value]) -> Operand:
-    pairs = map(unguarded, items)
-    return conjunction([for_every(guard, as_rule(rule)) for guard, rule in pairs])
+    return conjunction(
+        [
+            for_every(item.guard, as_rule(item.value)) if type(item) is Guarded else as_rule(item)
+            for item in items
+        ]
+    )
 
 
 def _any(items: Sequence[Value]) -> Operand:
     return disjunction(
-        [
-            negation(for_every(guard, negation(as_rule(rule))))
-            for guard, rule in map(unguarded, items)
-        ]
+        [_for_some(item) if type(item) is Guarded else as_rule(item) for item in items]
     )
+
+
+def _for_some(item: Guarded) -> Operand:
+    return negation(for_every(item.guard, negation(as_rule(item.value))))
 
 
 def _placed(world: World, *names: Value) -> Operand:

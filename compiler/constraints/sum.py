@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from puzzlec.compiler.evaluation.values import (
     NUMBER_BITS,
     Computed,
     Fault,
+    Guard,
     Guarded,
     Lookup,
     PieceName,
@@ -28,7 +28,6 @@ from puzzlec.compiler.evaluation.values import (
     as_quantity,
     as_rule,
     is_constant,
-    unguarded,
 )
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.flat.integers import Linear
@@ -48,20 +47,22 @@ class Sum(Term):
     constant: int
     kind: Kind = "number"
 
-    @cached_property
+    @property
     def factors(self) -> tuple[int, ...]:
-        return tuple(factor for factor, _ in self.addends)
+        return tuple([factor for factor, _ in self.addends])
 
-    @cached_property
+    @property
     def operands(self) -> tuple[Operand, ...]:
-        return tuple(addend for _, addend in self.addends)
+        return tuple([addend for _, addend in self.addends])
 
     def with_operands(self, operands: Sequence[Operand]) -> Term:
         return Sum(tuple(zip(self.factors, operands)), self.constant)
 
     def value(self, judge: Judge) -> int:
-        products = map(operator.mul, self.factors, judge.values(self.operands))
-        return sum(products, self.constant)
+        total, known = self.constant, judge.known
+        for factor, addend in self.addends:
+            total += factor * (known[addend] if addend in known else judge.value(addend))
+        return total
 
     def key(self, keys: TermKeys) -> Hashable:
         return self.signed_key(keys, 1)
@@ -101,12 +102,18 @@ def check_size(bits: int) -> None:
         raise Fault(f"this number has more than {NUMBER_BITS} bits")
 
 
+def checked_size(number: int) -> int:
+    if number.bit_length() > NUMBER_BITS:
+        check_size(number.bit_length())
+    return number
+
+
 def weighted_sum(addends: Iterable[tuple[int, Value]]) -> Operand:
     factors: dict[Operand, int] = {}
     constant = 0
     for factor, value in addends:
         addend = as_quantity(value)
-        if isinstance(addend, Sum):
+        if type(addend) is Sum:
             constant += factor * addend.constant
             for inner, term in addend.addends:
                 factors[term] = factors.get(term, 0) + factor * inner
@@ -114,31 +121,43 @@ def weighted_sum(addends: Iterable[tuple[int, Value]]) -> Operand:
             factors[addend] = factors.get(addend, 0) + factor
         else:
             constant += factor * as_number(addend)
-    check_size(constant.bit_length())
+    checked_size(constant)
     if not factors:
         return constant
-    return Sum(tuple((factor, term) for term, factor in factors.items()), constant)
+    return Sum(tuple(zip(factors.values(), factors)), constant)
 
 
-def total(items: Iterable[Value]) -> Operand:
-    """The sum of items, some of which may be Guarded."""
-    addends = []
-    for guard, item in map(unguarded, items):
-        addend = as_quantity(item)
-        if guard.condition is not True:
-            addend = select(guard.condition, {True: addend, False: 0})
-        for copy, names in reversed(guard.binders):
-            addend = OverPieces(copy, names, addend, "number")
-        addends.append((1, addend))
-    return weighted_sum(addends)
+def total(items: Iterable[Value], amount: Callable[[Value], Operand] = as_quantity) -> Operand:
+    """The sum of the items' amounts. Some of the items may be Guarded."""
+    return weighted_sum(
+        [
+            (
+                1,
+                _if_there(item.guard, amount(item.value))
+                if type(item) is Guarded
+                else amount(item),
+            )
+            for item in items
+        ]
+    )
+
+
+def _if_there(guard: Guard, addend: Operand) -> Operand:
+    if guard.condition is not True:
+        is_one = isinstance(addend, int) and addend == 1
+        addend = guard.condition if is_one else select(guard.condition, {True: addend, False: 0})
+    for copy, names in reversed(guard.binders):
+        addend = OverPieces(copy, names, addend, "number")
+    return addend
 
 
 def _count(items: Sequence[Value]) -> Operand:
     """How many rules hold; or, of a list of other constants, how many are there."""
-    pairs = list(map(unguarded, items))
-    if all(is_constant(item) and not _has_truth_value(item) for _, item in pairs):
-        return total(Guarded(guard, 1) for guard, _ in pairs)
-    return total(Guarded(guard, _counted(item)) for guard, item in pairs)
+    for item in items:
+        value = item.value if type(item) is Guarded else item
+        if isinstance(value, Term) or not is_constant(value) or _has_truth_value(value):
+            return total(items, _counted)
+    return total(items, lambda item: 1)
 
 
 def _has_truth_value(item: Value) -> bool:
@@ -146,9 +165,9 @@ def _has_truth_value(item: Value) -> bool:
 
 
 def _counted(item: Value) -> Operand:
-    if isinstance(item, Copy):
+    if type(item) is Copy:
         return True
-    return item.quantity if isinstance(item, Lookup) else as_rule(item)
+    return item.quantity if type(item) is Lookup else as_rule(item)
 
 
 def _len(world: World, value: Value) -> Value:
@@ -161,9 +180,9 @@ def _len(world: World, value: Value) -> Value:
     if isinstance(value, range):
         return len(value)
     items = world.shape(value).ordered if isinstance(value, PieceName) else as_items(value)
-    if not isinstance(items, list) or not any(type(item) is Guarded for item in items):
+    if not isinstance(items, list) or Guarded not in map(type, items):
         return len(items)
-    return total(Guarded(unguarded(item)[0], 1) for item in items)
+    return total(items, lambda item: 1)
 
 
 FUNCTIONS = {"count": over_items(_count), "len": Function(1, 1, _len), "sum": over_items(total)}

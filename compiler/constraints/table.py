@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from puzzlec.compiler.checker import Judge
-from puzzlec.compiler.constraints.comparison import check_alike, is_narrow, ordering
+from puzzlec.compiler.constraints.comparison import check_alike, is_narrow
+from puzzlec.compiler.constraints.dictionary_order import in_order
 from puzzlec.compiler.constraints.equality import equality
 from puzzlec.compiler.constraints.identity import Named
 from puzzlec.compiler.constraints.logic import conjunction, disjunction, negation
@@ -39,6 +40,7 @@ from puzzlec.compiler.lowering.numbers import Cases, Number, Numbers
 from puzzlec.compiler.lowering.truth_tables import TruthTable
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.space.shapes import Shape
+from puzzlec.compiler.space.vectors import Cell
 from puzzlec.compiler.term_keys import TermKeys, bag
 from puzzlec.compiler.terms import Copy, Operand, Scalar, Term, kind_of
 
@@ -155,48 +157,90 @@ def _require_one_row(
             builder.count([negated(literal), *supports[value]], 1, 1)
 
 
-def membership(subject: Value, collection: Value) -> Operand:
-    if isinstance(collection, Computed) and (rule := collection.contains(subject)) is not None:
-        return rule
-    if isinstance(collection, Choices):
-        cases = {key: membership(subject, case) for key, case in collection.cases.items()}
-        return as_rule(select(collection.index, cases))
-    if isinstance(subject, Copy) and not isinstance(collection, Array):
+class Membership:
+    """`in`, at one place in a spec. A loop mostly brings it the same list, which it reads once."""
+
+    def __init__(self) -> None:
+        self._listing = _Listing(())
+
+    def rule(self, subject: Value, collection: Value) -> Operand:
+        if isinstance(collection, Shape) and is_cell(subject):
+            return _is_in_shape(subject, collection)
+        if isinstance(collection, Computed) and (rule := collection.contains(subject)) is not None:
+            return rule
+        if isinstance(collection, Choices):
+            cases = {key: self.rule(subject, case) for key, case in collection.cases.items()}
+            return as_rule(select(collection.index, cases))
+        if isinstance(subject, Copy) and not isinstance(collection, Array):
+            items = as_items(collection)
+            if all(isinstance(item, PieceName) for item in items):
+                return Named(subject, frozenset(item.name for item in items))
+        if isinstance(collection, range) and not isinstance(subject, (tuple, str)):
+            above = in_order("<=", collection.start, subject)
+            return conjunction([above, in_order("<", subject, collection.stop)])
         items = as_items(collection)
-        if all(isinstance(item, PieceName) for item in items):
-            return Named(subject, frozenset(item.name for item in items))
-    if isinstance(collection, range) and not isinstance(subject, tuple | str):
-        above = ordering("<=", collection.start, subject)
-        return conjunction([above, ordering("<", subject, collection.stop)])
-    if isinstance(collection, Shape) and is_cell(subject):
-        if len(example := next(iter(collection.cells), subject)) != len(subject):
-            raise Fault(f"{written(subject)} cannot be in a shape of cells like {written(example)}")
-        return subject in collection.cells
-    items = as_items(collection)
-    if (table := _table(subject, items)) is not None:
-        return table
-    return disjunction(
-        negation(for_every(guard, equality(subject, item, equal=False)))
-        if guard is not ALWAYS
-        else equality(subject, item)
-        for guard, item in map(unguarded, items)
-    )
+        if items is not self._listing.items:
+            self._listing = _Listing(items)
+        return self._listing.holds(subject)
 
 
-def _table(subject: Value, items: Sequence[Value]) -> Operand | None:
-    """`subject in items` as a table, if the subject is open and the items are fixed."""
-    is_row = isinstance(subject, tuple | list)
-    parts = subject if is_row else [subject]
-    if not any(isinstance(part, Term) for part in parts):
-        return None
-    try:
-        operands = tuple(map(as_operand, parts))
-        rows = [tuple(map(as_scalar, as_list(item) if is_row else [item])) for item in items]
-    except Fault:
-        return None
-    for row in rows:
-        if len(row) != len(operands):
-            raise Fault(f"the row {written(row)} should have {len(operands)} values")
-    for operand, column in zip(operands, zip(*rows)):
-        check_alike([operand, *column])
-    return Table(operands, frozenset(rows))
+def _is_in_shape(cell: Cell, shape: Shape) -> bool:
+    if cell in shape.cells:
+        return True
+    if len(example := next(iter(shape.cells), cell)) != len(cell):
+        raise Fault(f"{written(cell)} cannot be in a shape of cells like {written(example)}")
+    return False
+
+
+def _is_numeric(value: Value) -> bool:
+    """Whether it is made only of fixed numbers, so that Python's `==` is the language's."""
+    if isinstance(value, tuple):
+        return is_cell(value) or all(map(_is_numeric, value))
+    return isinstance(value, int)
+
+
+class _Listing:
+    def __init__(self, items: Sequence[Value]) -> None:
+        self.items = items
+        self._numeric = frozenset(items) if all(map(_is_numeric, items)) else None
+        self._tables: dict[Hashable, frozenset[Row] | None] = {}
+
+    def holds(self, subject: Value) -> Operand:
+        if self._numeric is not None and _is_numeric(subject):
+            return subject in self._numeric
+        if (table := self._table(subject)) is not None:
+            return table
+        return disjunction(
+            negation(for_every(guard, equality(subject, item, equal=False)))
+            if guard is not ALWAYS
+            else equality(subject, item)
+            for guard, item in map(unguarded, self.items)
+        )
+
+    def _table(self, subject: Value) -> Table | None:
+        """None unless the subject is open and the items are fixed."""
+        is_row = isinstance(subject, (tuple, list))
+        parts = subject if is_row else [subject]
+        if not any(isinstance(part, Term) for part in parts):
+            return None
+        try:
+            operands = tuple(map(as_operand, parts))
+        except Fault:
+            return None
+        form = is_row, *map(kind_of, operands)
+        if form not in self._tables:
+            self._tables[form] = self._rows(operands, is_row)
+        rows = self._tables[form]
+        return None if rows is None else Table(operands, rows)
+
+    def _rows(self, operands: Sequence[Operand], is_row: bool) -> frozenset[Row] | None:
+        try:
+            rows = [tuple(map(as_scalar, as_list(x) if is_row else [x])) for x in self.items]
+        except Fault:
+            return None
+        for row in rows:
+            if len(row) != len(operands):
+                raise Fault(f"the row {written(row)} should have {len(operands)} values")
+        for operand, column in zip(operands, zip(*rows)):
+            check_alike([operand, *column])
+        return frozenset(rows)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from math import prod
 
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error, suggestion
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
-from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope
+from puzzlec.compiler.evaluation.evaluator import Evaluator
 from puzzlec.compiler.evaluation.operators import spread
 from puzzlec.compiler.evaluation.program import declared_twice
+from puzzlec.compiler.evaluation.scopes import Lazy, Scope
 from puzzlec.compiler.evaluation.values import (
     Array,
     Fault,
@@ -32,22 +33,27 @@ from puzzlec.compiler.space.pieces import Piece, default_freedom, mirrored, orie
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.grammar import syntax
 
-
-def element_name(array: str, index: Sequence[t.Scalar]) -> str:
-    return f"{array}[{','.join(map(str, spread(index)))}]" if index else array
+Key = tuple[t.Scalar, ...]  # indices, with every cell spread out
 
 
-def _is_pair(index: t.Constant) -> bool:
-    return isinstance(index, tuple) and len(index) == 2 and all(map(is_cell, index))
+def element_name(array: str, key: Key) -> str:
+    return f"{array}[{','.join(map(str, key))}]"
 
 
-def _other_orders(index: Sequence[t.Constant]) -> Iterator[Sequence[t.Constant]]:
-    """The index with some of its pairs of cells or points turned round."""
-    orders = [
-        (part, part[::-1]) if isinstance(part, tuple) and _is_pair(part) else (part,)
-        for part in index
-    ]
-    return islice(product(*orders), 1, None)
+def _keys_of(index: t.Constant) -> list[Key]:
+    """Its own key, and for a pair of cells or points that of the other order too."""
+    if isinstance(index, tuple) and len(index) == 2 and is_cell(index[0]) and is_cell(index[1]):
+        return [index[0] + index[1], index[1] + index[0]]
+    return [spread([index])]
+
+
+def _keys_across(axes: Sequence[Sequence[t.Constant]]) -> list[list[Key]]:
+    """For each element of an array, its own key and then any in other orders."""
+    keys = list(map(_keys_of, axes[0]))
+    for axis in axes[1:]:
+        tails = list(map(_keys_of, axis))
+        keys = [[a + b for a in head for b in tail] for head in keys for tail in tails]
+    return keys
 
 
 class Declarations:
@@ -59,24 +65,33 @@ class Declarations:
         self._is_hidden: dict[str, bool] = {}  # for each array of variables
         self._generated: list[tuple[Sequence[PieceName], syntax.PieceSet, Scope]] = []
 
-    def _declare(self, array: str, index: Sequence[t.Scalar], value: Value, span: Span) -> None:
-        declared = self.world.declared
-        for name in dict.fromkeys([array, element_name(array, index)]):
-            if name in self.spans and not (index and isinstance(declared.get(name), Array)):
-                raise declared_twice(name, span, self.spans[name])
-            self.spans.setdefault(name, span)
-        if index:
-            family = declared.setdefault(array, Array(array, {}))
-            family.elements[spread(index)] = value
-            for turned in _other_orders(index):
-                family.other_orders[spread(turned)] = value
-        else:
-            declared[array] = value
+    def _claim(self, name: str, span: Span) -> None:
+        if name in self.spans:
+            raise declared_twice(name, span, self.spans[name])
+        self.spans[name] = span
+
+    def _array(self, name: str, span: Span) -> Array:
+        """Several statements may add to one array."""
+        array = self.world.declared.get(name)
+        if not isinstance(array, Array):
+            self._claim(name, span)
+            array = self.world.declared[name] = Array(name, {})
+        return array
+
+    def _add_element(self, array: Array, keys: Sequence[Key], value: Value, span: Span) -> None:
+        self._claim(value.name, span)
+        array.elements[keys[0]] = value
+        for turned in keys[1:]:
+            array.other_orders[turned] = value
+
+    def _add_single(self, value: Value, span: Span) -> None:
+        self._claim(value.name, span)
+        self.world.declared[value.name] = value
 
     def _name(self, name: syntax.Name, scope: Scope) -> str:
         """A loop variable or a parameter that holds a string gives that string as the name."""
         value = scope.get(name.name)
-        value = value.value if isinstance(value, Lazy) else value
+        value = value.value() if isinstance(value, Lazy) else value
         if not isinstance(value, str | PieceName):
             return name.name
         text = str(as_scalar(value))
@@ -148,8 +163,12 @@ class Declarations:
             if not any(grid.normalised(map(grid.site, other)) in poses for other in siblings):
                 hands[f"{array}'"] = (twin, poses)
         for hand, (own, poses) in hands.items():
-            name = element_name(hand, index)
-            self._declare(hand, index, PieceName(name, own), span)
+            name = element_name(hand, spread(index)) if index else hand
+            if index:
+                (keys,) = _keys_across([[part] for part in index])
+                self._add_element(self._array(hand, span), keys, PieceName(name, own), span)
+            else:
+                self._add_single(PieceName(name, own), span)
             self.world.pieces[name] = Piece(name, own, freedom, poses, least, most, node.span)
 
     def _copies(self, node: syntax.Expression | None, scope: Scope) -> tuple[int, int | None]:
@@ -170,18 +189,22 @@ class Declarations:
         if axes and self._is_hidden.setdefault(array, node.is_hidden) != node.is_hidden:
             help = f"it is first declared at {self.spans[array]}"
             raise error(f"`{array}` must be hidden whole or not at all", node.name.span, help)
-        if axes and array not in self.spans:  # an array over nothing still exists
-            self.spans[array] = node.name.span
-            self.world.declared[array] = Array(array, {})
         if kind == "text":
             self.world.string_values.setdefault(array, {}).update(dict.fromkeys(map(str, domain)))
-        for index in product(*axes):
-            name = element_name(array, index)
+        span, variables = node.name.span, self.world.variables
+        if not axes:
+            variable = t.Variable(array, (), array, domain, kind, node.is_hidden)
+            self._add_single(variable, span)
+            variables.append(variable)
+            return
+        family = self._array(array, span)
+        family.shape_indices.update(shapes)
+        for index, keys in zip(product(*axes), _keys_across(axes) if all(axes) else ()):
+            name = element_name(array, keys[0])
             variable = t.Variable(array, index, name, domain, kind, node.is_hidden)
-            self._declare(array, index, variable, node.name.span)
-            self.world.variables.append(variable)
-        if shapes:
-            self.world.declared[array].shape_indices.update(shapes)
+            self._add_element(family, keys, variable, span)
+            family.as_declared[index if len(index) > 1 else index[0]] = variable
+            variables.append(variable)
 
     def _as_axis(self, shapes: set[Shape], value: Value) -> Sequence[t.Constant]:
         """Also notes which of its indices are shapes."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -14,9 +15,10 @@ from puzzlec.compiler.constraints.over_pieces import for_every
 from puzzlec.compiler.definition import Definition, Objective, Rule
 from puzzlec.compiler.evaluation.cell_indices import gather_cell_indices
 from puzzlec.compiler.evaluation.declarations import Declarations
-from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope, located
+from puzzlec.compiler.evaluation.evaluator import Evaluator
 from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
 from puzzlec.compiler.evaluation.program import AllowedPaths, Program, is_param
+from puzzlec.compiler.evaluation.scopes import Lazy, Scope, located
 from puzzlec.compiler.evaluation.values import ALWAYS, Fault, Value, as_quantity, as_rule, written
 from puzzlec.compiler.evaluation.world import HasLayers, World
 from puzzlec.compiler.space.grids import DEFAULT_GRID, DEFAULT_SOLID_GRID, GRIDS
@@ -111,6 +113,7 @@ class _Elaboration:
         self._pass({syntax.Variable: declarations.variable})
         if world.region:
             world.warnings += gather_cell_indices(world.variables, world.region, declarations.spans)
+        self.evaluator.all_is_declared = True
         misplaced = dict.fromkeys([syntax.Import, syntax.Macro, syntax.Constant], _misplaced)
         others: Handlers = {
             syntax.Title: self._title,
@@ -150,6 +153,7 @@ class _Elaboration:
         with self._lock:
             self.rules, self.faults, self.world.steps = [], [], 0
             self.expander = Expander(self.evaluator)  # it knows statements by their addresses
+            self.evaluator.forget_syntax()
             others = set(syntax.Statement.__subclasses__()) - {
                 syntax.Rule,
                 syntax.For,
@@ -183,7 +187,7 @@ class _Elaboration:
 
         def run_all() -> None:
             faulty: set[int] = set()  # a rule in a loop is reported once, and its block goes on
-            for here in self.expander.occurrences(Occurrence(statement, {}), wanted):
+            for here in self.expander.occurrences(statement, wanted):
                 if faulty and id(here.statement) in faulty:
                     continue
                 try:
@@ -261,14 +265,10 @@ class _Elaboration:
 
     def _rule(self, node: syntax.Rule, here: Occurrence) -> None:
         condition = self.evaluator.read(node.condition, here.scope, as_rule)
-        loop_values = ((name, v) for name, v in here.scope.items() if type(v) is not Lazy)
-        detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
-        if here.library_call:
-            wording = " ".join(node.span.text.split())
-            detail = f"{wording}, with {detail}" if detail else wording
         span = (here.library_call or node).span
         is_of_genre = bool(here.library_call) and self._declares
-        self.rules.append(Rule(for_every(here.guard, condition), span, detail, is_of_genre))
+        rule = Rule(for_every(here.guard, condition), span, partial(_detail, here), is_of_genre)
+        self.rules.append(rule)
 
     def _params(self) -> dict[str, str]:
         """Also evaluates the constants that nothing used, for their errors."""
@@ -297,6 +297,15 @@ class _Elaboration:
         if "`expect optimum`" in self.stated and not self.objective:
             span, help = self.stated["`expect optimum`"], "add `minimize` or `maximize`"
             self.faults.append(Diagnostic("there is no objective to have an optimum", span, help))
+
+
+def _detail(here: Occurrence) -> str:
+    loop_values = ((name, v) for name, v in here.scope.items() if type(v) is not Lazy)
+    detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
+    if not here.library_call:
+        return detail
+    wording = " ".join(here.statement.span.text.split())
+    return f"{wording}, with {detail}" if detail else wording
 
 
 def _param_text(value: Value, expression: syntax.Expression) -> str:

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
 
 from puzzlec.basics.diagnostics import PuzzleError
-from puzzlec.compiler.evaluation.evaluator import Evaluator, Lazy, Scope
+from puzzlec.compiler.evaluation.evaluator import Evaluator
+from puzzlec.compiler.evaluation.loops import Nest
+from puzzlec.compiler.evaluation.scopes import Lazy, Scope
 from puzzlec.compiler.evaluation.values import ALWAYS, Guard
 from puzzlec.grammar import syntax
 
 Kinds = frozenset[type[syntax.Statement]]
+LibraryCall: TypeAlias = syntax.Call | None  # the user's call, if this is a library's statement
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Occurrence:
     statement: syntax.Statement
     scope: Scope
-    guard: Guard = ALWAYS
-    library_call: syntax.Call | None = None  # the user's call, if this is a library's statement
+    guard: Guard
+    library_call: LibraryCall
+
+
+Unroller: TypeAlias = Callable[[Scope, Guard, LibraryCall], Iterable[Occurrence]]
 
 
 class Expander:
@@ -27,47 +34,70 @@ class Expander:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self._kinds: dict[int, Kinds] = {}
+        self._macro_bodies: dict[tuple[int, Kinds], Unroller] = {}
 
-    def occurrences(self, here: Occurrence, wanted: Kinds) -> Iterator[Occurrence]:
-        evaluator, statement = self.evaluator, here.statement
-        if not wanted & self.kinds(statement):
-            return
+    def occurrences(self, statement: syntax.Statement, wanted: Kinds) -> Iterable[Occurrence]:
+        """The plain statements of the wanted kinds that a line of a spec stands for."""
+        return self._unroller(statement, wanted)({}, ALWAYS, None)
+
+    def _unroller(self, statement: syntax.Statement, wanted: Kinds) -> Unroller:
+        if wanted.isdisjoint(self.kinds(statement)):
+            return lambda scope, guard, call: ()
         match statement:
-            case syntax.For(loops=loops, body=body):
-                while isinstance(body, syntax.For):  # as one nest, whose length can be foreseen
-                    loops, body = loops + body.loops, body.body
-                for scope, guard in evaluator.turns(loops, here.scope, here.guard):
-                    turn = Occurrence(body, scope, guard, here.library_call)
-                    yield from self.occurrences(turn, wanted)
-            case syntax.If(body=body):
-                if evaluator.applies(statement, here.scope):
-                    yield from self.occurrences(replace(here, statement=body), wanted)
+            case syntax.For():
+                return self._for(statement, wanted)
+            case syntax.If():
+                body, applies = self._unroller(statement.body, wanted), self.evaluator.applies
+                return lambda scope, guard, call: (
+                    body(scope, guard, call) if applies(statement, scope) else ()
+                )
             case syntax.Block():
-                scope, others = evaluator.opened(statement, here.scope)
-                for other in others:
-                    yield from self.occurrences(replace(here, statement=other, scope=scope), wanted)
+                return self._block(statement, wanted)
             case syntax.Rule(condition=syntax.Call() as call) if macro := self._macro(call):
-                yield from self._called(macro, call, here, wanted)
-            case _:
-                yield here
+                return self._call(macro, call, wanted)
+        return lambda scope, guard, call: (Occurrence(statement, scope, guard, call),)
 
-    def _called(
-        self, macro: syntax.Macro, call: syntax.Call, here: Occurrence, wanted: Kinds
-    ) -> Iterator[Occurrence]:
-        evaluator = self.evaluator
-        arguments = [Lazy(evaluator, argument, here.scope) for argument in call.arguments]
-        scope = evaluator.macro_scope(macro, call, arguments)
-        in_library = macro.span.source in evaluator.program.libraries
-        inner = Occurrence(macro.body, scope, here.guard, here.library_call)
-        if in_library and here.library_call is None:
-            inner = replace(inner, library_call=call)
-        evaluator.depth += 1
-        try:
-            yield from self.occurrences(inner, wanted)
-        except PuzzleError as fault:
-            raise evaluator.outside_libraries(fault, call) from None
-        finally:
-            evaluator.depth -= 1
+    def _for(self, statement: syntax.For, wanted: Kinds) -> Unroller:
+        loops, inner = statement.loops, statement.body
+        while isinstance(inner, syntax.For):  # as one nest, whose length can be foreseen
+            loops, inner = loops + inner.loops, inner.body
+        nest, body = Nest(self.evaluator, loops), self._unroller(inner, wanted)
+
+        def unroll(scope: Scope, outer: Guard, library_call: LibraryCall) -> Iterator[Occurrence]:
+            for turn, guard in nest.turns(scope, outer):
+                yield from body(turn, guard, library_call)
+
+        return unroll
+
+    def _block(self, block: syntax.Block, wanted: Kinds) -> Unroller:
+        opened, statements = self.evaluator.opener(block)
+        parts = [self._unroller(statement, wanted) for statement in statements]
+
+        def unroll(scope: Scope, guard: Guard, library_call: LibraryCall) -> Iterator[Occurrence]:
+            inner = opened(scope)
+            for part in parts:
+                yield from part(inner, guard, library_call)
+
+        return unroll
+
+    def _call(self, macro: syntax.Macro, call: syntax.Call, wanted: Kinds) -> Unroller:
+        evaluator, key = self.evaluator, (id(macro), wanted)
+        codes = list(map(evaluator.code, call.arguments))
+        own_call = call if macro.span.source in evaluator.program.libraries else None
+
+        def unroll(scope: Scope, guard: Guard, library_call: LibraryCall) -> Iterator[Occurrence]:
+            inner = evaluator.macro_scope(macro, call, [Lazy(code, scope) for code in codes])
+            if key not in self._macro_bodies:  # not before it is called, as it may call itself
+                self._macro_bodies[key] = self._unroller(macro.body, wanted)
+            evaluator.depth += 1
+            try:
+                yield from self._macro_bodies[key](inner, guard, library_call or own_call)
+            except PuzzleError as fault:
+                raise evaluator.outside_libraries(fault, call) from None
+            finally:
+                evaluator.depth -= 1
+
+        return unroll
 
     def _macro(self, call: syntax.Call, seen: frozenset[int] = frozenset()) -> syntax.Macro | None:
         """The macro that a call names, if it stands for statements and not for one value."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, product
 from math import prod
+from operator import add, sub
+from typing import Literal
 
 from puzzlec.basics.diagnostics import suggestion
 from puzzlec.compiler import terms as t
@@ -14,8 +17,8 @@ from puzzlec.compiler.constraints.dictionary_order import in_order
 from puzzlec.compiler.constraints.equality import equality
 from puzzlec.compiler.constraints.logic import negation
 from puzzlec.compiler.constraints.select import coordinates, is_open_cell, select
-from puzzlec.compiler.constraints.sum import weighted_sum
-from puzzlec.compiler.constraints.table import membership
+from puzzlec.compiler.constraints.sum import checked_size, weighted_sum
+from puzzlec.compiler.constraints.table import Membership
 from puzzlec.compiler.evaluation.givens import matches
 from puzzlec.compiler.evaluation.values import (
     Array,
@@ -69,19 +72,30 @@ def operate(world: World, sign: str, left: Value, right: Value) -> Value:
     raise NotImplementedError(sign)
 
 
-def compare(sign: str, left: Value, right: Value) -> t.Operand:
+def comparison(sign: str) -> Callable[[Value, Value], t.Operand]:
+    """The test for one place in a spec."""
     match sign:
-        case "==" | "!=":
-            return equality(left, right, sign == "==")
+        case "==":
+            return equality
+        case "!=":
+            return lambda left, right: equality(left, right, False)
         case "<" | "<=":
-            return in_order(sign, left, right)
+            return partial(in_order, sign)
         case ">" | ">=":
-            return in_order("<" if sign == ">" else "<=", right, left)
-    inside = membership(left, right)
-    return inside if sign == "in" else negation(inside)
+            turned: Literal["<", "<="] = "<" if sign == ">" else "<="
+            return lambda left, right: in_order(turned, right, left)
+    is_in = Membership().rule
+    return is_in if sign == "in" else lambda left, right: negation(is_in(left, right))
 
 
 def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
+    if sign != "&":
+        operation = add if sign == "+" else sub
+        if type(left) is int and type(right) is int:
+            return checked_size(operation(left, right))
+        if is_cell(left) and is_cell(right) and len(left) == len(right):
+            cell = tuple(map(checked_size, map(operation, left, right)))
+            return Point(cell) if (type(left) is Point) != (type(right) is Point) else cell
     sides = (left, right)
     if sign == "+" and all(isinstance(side, str) and "\n" not in side for side in sides):
         world.spend(len(left) + len(right))
@@ -107,13 +121,13 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
     if isinstance(a, tuple) and isinstance(b, tuple):
         if len(a) != len(b):
             raise Fault(f"cannot add tuples of {len(a)} and {len(b)} values")
-        result = tuple(_combined(world, sign, x, y) for x, y in zip(a, b))
-        is_shifted_point = isinstance(a, Point) != isinstance(b, Point) and is_cell(result)
-        return Point(result) if is_shifted_point else result
+        return tuple([_combined(world, sign, x, y) for x, y in zip(a, b)])
     return weighted_sum([(1, left), (1 if sign == "+" else -1, right)])
 
 
 def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
+    if len(indices) == 1 and type(indices[0]) is int and type(target) in (tuple, list):
+        return _list_item(target, indices[0])
     if isinstance(target, Choices):
         cases = {key: indexed(world, case, indices) for key, case in target.cases.items()}
         return select(target.index, cases)
@@ -150,7 +164,7 @@ def spread(indices: Sequence[Value]) -> tuple[Value, ...]:
 
 def _array_item(world: World, array: Array, key: tuple[Value, ...]) -> Value:
     for part in key:
-        if not isinstance(part, int | str | t.Term) or isinstance(part, t.Copy):
+        if not isinstance(part, (int, str, t.Term)) or type(part) is t.Copy:
             raise expected("an index", part)
     if key in array.elements:
         return array.elements[key]
@@ -191,18 +205,23 @@ def _part_under(array: Array, head: tuple[Value, ...]) -> Array:
 
 
 def _list_item(target: Value, index: Value) -> Value:
-    if isinstance(target, Choices):
+    if type(target) is tuple or type(target) is list:
+        items = as_list(target)
+    elif isinstance(target, Choices):
         cases = {key: _list_item(case, index) for key, case in target.cases.items()}
         return select(target.index, cases)
-    if isinstance(target, PieceSet) and isinstance(index, str):
+    elif isinstance(target, PieceSet) and isinstance(index, str):
         members = {member.name: member for member in target.members}
         if index not in members:
             raise Fault(f"this set has no piece `{index}`", suggestion(index, members))
         return members[index]
-    if not (is_collection(target) or isinstance(target, tuple | str) or is_open_cell(target)):
+    elif is_open_cell(target):
+        items = coordinates(target)
+    elif is_collection(target) or isinstance(target, (tuple, str)):
+        items = as_list(target)
+    else:
         raise expected("a list or an array", target)
-    items = coordinates(target) if is_open_cell(target) else as_list(target)
-    if isinstance(as_quantity(index), t.Term):
+    if type(index) is not int and isinstance(as_quantity(index), t.Term):
         return select(index, dict(enumerate(items)))
     if not -len(items) <= index < len(items):
         what = "a cell" if is_cell(target) else f"a list of {len(items)}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -70,9 +69,11 @@ class Array:
     # The same elements, under the keys that have a pair of cells or points in the other order.
     other_orders: dict[tuple[t.Scalar, ...], Value] = field(default_factory=dict)
     shape_indices: set[Shape] = field(default_factory=set)  # each is one index, not a list of them
+    # Variables under their indices as they were declared, which is how most rules give them.
+    as_declared: dict[t.Constant, Value] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Guard:
     """For each binding of some placed copies, and only where a condition holds."""
 
@@ -83,7 +84,7 @@ class Guard:
 ALWAYS = Guard()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Guarded:
     """An item of a list whose presence depends on the solution."""
 
@@ -104,15 +105,15 @@ class Choices:
     picks: Callable[[t.Scalar], t.Term]  # gives the rule that the index has this value
 
 
-class Computed(ABC):
+class Computed:
     """A list that depends on the solution, and knows more than its items.
 
     Where a method gives None, the answer is worked out from the items.
     """
 
-    @abstractmethod
     def items(self) -> Sequence[Value]:
         """Some may be Guarded."""
+        raise NotImplementedError
 
     def length(self) -> t.Operand | None:
         return None
@@ -218,9 +219,9 @@ def as_number(value: Value) -> int:
 
 
 def as_rule(value: Value) -> t.Operand:
-    if isinstance(value, Lookup):
-        return value.rule
-    if isinstance(value, bool) or (isinstance(value, t.Term) and value.kind == "bool"):
+    if isinstance(value, t.Term) and value.kind == "bool":
+        return value.rule if type(value) is Lookup else value
+    if isinstance(value, bool):
         return value
     help = None
     if isinstance(value, PieceName | tuple):
@@ -255,9 +256,12 @@ def as_scalar(value: Value) -> t.Scalar:
 
 def as_constant(value: Value) -> t.Constant:
     """Lists become tuples, so that it can be hashed."""
-    if isinstance(value, int | str | PieceName) or is_cell(value):
+    if is_cell(value):
+        cell: t.Constant = value
+        return cell
+    if isinstance(value, (int, str, PieceName)):
         return as_scalar(value)
-    if isinstance(value, tuple | list | range | Shape):
+    if isinstance(value, (tuple, list, range, Shape)):
         return tuple([as_constant(item) for item in as_list(value)])
     raise expected("a fixed number, string, cell or tuple", value)
 
@@ -269,13 +273,18 @@ def as_operand(value: Value) -> t.Operand:
 
 
 def is_cell(value: Value) -> bool:
-    return isinstance(value, tuple) and all(isinstance(part, int) for part in value)
+    if not isinstance(value, tuple):
+        return False
+    for part in value:  # noqa: SIM110  # `all` with a generator takes three times as long
+        if not isinstance(part, int):
+            return False
+    return True
 
 
 def is_constant(value: Value) -> bool:
-    if isinstance(value, tuple | list):
-        return all(map(is_constant, value))
-    return isinstance(value, int | str | range | Shape | PieceName)
+    if isinstance(value, (tuple, list)):
+        return is_cell(value) or all(map(is_constant, value))
+    return isinstance(value, (int, str, range, Shape, PieceName))
 
 
 def is_collection(value: Value) -> bool:
@@ -284,15 +293,15 @@ def is_collection(value: Value) -> bool:
 
 def as_items(value: Value) -> Sequence[Value]:
     """The items of a collection, some of which may be Guarded."""
+    if isinstance(value, (list, tuple, str)):
+        return value
     match value:
-        case list() | tuple() | str():
-            return value
+        case Shape():
+            return value.ordered
         case range():
             if len(value) > _SHORT_RANGE:
                 limits.STEPS.check(len(value))
             return value
-        case Shape():
-            return value.ordered
         case Array():
             return list(value.elements.values())
         case PieceSet():
@@ -311,7 +320,7 @@ def as_items(value: Value) -> Sequence[Value]:
 def as_list(value: Value) -> Sequence[Value]:
     """The items of a collection whose length is fixed."""
     items = as_items(value)
-    if isinstance(items, list) and any(type(item) is Guarded for item in items):
+    if isinstance(items, list) and Guarded in map(type, items):
         raise Fault(
             "the length of this list depends on the solution",
             "such a list can go to `count`, `sum`, `all`, `any`, `len` or `for`",
