@@ -13,6 +13,7 @@ from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.space.pieces import Piece
 from puzzlec.compiler.space.space import Motion, Space
 from puzzlec.compiler.terms import Operand, Scalar, Term, Variable, terms_below
+from puzzlec.compiler.variable_motions import Role, VariableMotions
 from puzzlec.grammar import syntax
 
 
@@ -75,40 +76,26 @@ class Definition:
         return self.spans.get(variable.array)
 
     @cached_property
-    def _cell_positions(self) -> dict[str, set[int]]:
-        """For each array, the indices that are always a cell of the region. -1 is the value."""
-        region = self.space.region.cells if self.space else frozenset()
-        positions: dict[str, set[int]] = {}
-        for variable in self.variables:
-            own = {place for place, index in enumerate(variable.index) if index in region}
-            if variable.kind == "cell" and region.issuperset(variable.domain):
-                own.add(-1)
-            positions[variable.array] = positions.get(variable.array, own) & own
-        return positions
+    def variable_motions(self) -> VariableMotions:
+        assert self.space
+        return VariableMotions(self.space, self.variables)
 
     def moved_variables(self, motion: Motion) -> dict[Variable, Variable | None]:
-        """Variables indexed by cell move with their cells."""
-        known = {(variable.array, variable.index): variable for variable in self.variables}
+        """An index that is made of cells or points moves with them."""
+        return self.variable_motions.targets(motion)
 
-        def moved(variable: Variable) -> Variable | None:
-            positions = self._cell_positions[variable.array]
-            index = tuple(
-                self._moved_cell(motion, index) if place in positions else index
-                for place, index in enumerate(variable.index)
-            )
-            return known.get((variable.array, index))
-
-        return {variable: moved(variable) for variable in self.variables}
+    def value_role(self, variable: Variable) -> Role | None:
+        """Whether its values are the region's cells or points, and so move."""
+        if self.space is None or variable.kind != "cell":
+            return None
+        return self.variable_motions.value_role(variable)
 
     def has_cell_values(self, variable: Variable) -> bool:
-        return -1 in self._cell_positions[variable.array]
+        return self.value_role(variable) == "cells"
 
     def moved_value(self, motion: Motion, variable: Variable, value: Scalar) -> Scalar:
-        return self._moved_cell(motion, value) if self.has_cell_values(variable) else value
-
-    def _moved_cell(self, motion: Motion, cell: Scalar) -> Cell:
-        assert self.space and isinstance(cell, tuple)
-        return self.space.cells[int(motion.images[self.space.numbers[cell]])]
+        role = self.value_role(variable)
+        return self.variable_motions.images(motion).of_place(value, role) if role else value
 
 
 class Placed(NamedTuple):

@@ -151,7 +151,7 @@ class Facts:
         self, motion: Motion, variable: Variable, target: Variable
     ) -> Sequence[int] | None:
         """None if their facts do not correspond, as the bits of unequal domains do not."""
-        if target.domain == variable.domain and not self.puzzle.has_cell_values(variable):
+        if target.domain == variable.domain and not self.puzzle.value_role(variable):
             return self.of_variable[target]
         if is_wide(variable) or is_wide(target):
             return None

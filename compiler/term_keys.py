@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
-from puzzlec.compiler.terms import Copy, Operand, Scalar, Term, Variable
+from puzzlec.compiler.terms import Constant, Copy, Operand, Scalar, Term, Variable
 
 if TYPE_CHECKING:
     from puzzlec.basics.ragged import Ints
@@ -61,7 +61,8 @@ class TermKeys:
     def variable(self, variable: Variable) -> Hashable:
         return variable.name
 
-    def cell(self, cell: Scalar) -> Scalar:
+    def cell(self, cell: Constant) -> Constant:
+        """Also a Point, or a tuple that holds cells or points."""
         return cell
 
     def names(self, names: frozenset[str]) -> frozenset[str]:

@@ -213,6 +213,7 @@ class PieceSet(Statement):
     pieces: Expression
     exceptions: tuple[Expression, ...]
     modifiers: Modifiers
+    suffix: Expression | None = None
 
 
 @dataclass(frozen=True)

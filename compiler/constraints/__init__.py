@@ -18,6 +18,8 @@ MODULES = [
     "meeting",
     "over_pieces",
     "overlaps",
+    "regular",
+    "runs",
     "select",
     "sum",
     "symmetric",

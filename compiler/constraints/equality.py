@@ -46,11 +46,7 @@ def equality(left: Value, right: Value, equal: bool = True) -> Operand:
     if isinstance(left, Copy):
         if not isinstance(right, Copy | PieceName):
             raise Fault(f"cannot compare a placed piece with {described(right)}")
-        same = (
-            SameCopy(left, right)
-            if isinstance(right, Copy)
-            else Named(left, frozenset([right.name]))
-        )
+        same = SameCopy(left, right) if isinstance(right, Copy) else Named(left, right.names)
         return same if equal else negation(same)
     if is_open_cell(left) and isinstance(right, tuple) and not is_cell(right):
         left = coordinates(left)

@@ -174,7 +174,7 @@ class Membership:
         if isinstance(subject, Copy) and not isinstance(collection, Array):
             items = as_items(collection)
             if all(isinstance(item, PieceName) for item in items):
-                return Named(subject, frozenset(item.name for item in items))
+                return Named(subject, frozenset(name for item in items for name in item.names))
         if isinstance(collection, range) and not isinstance(subject, (tuple, str)):
             above = in_order("<=", collection.start, subject)
             return conjunction([above, in_order("<", subject, collection.stop)])

@@ -89,7 +89,10 @@ def _polyforms(world: World, size: Value) -> PieceSet:
     world.need_grid()
     if as_number(size) < 1:
         raise Fault("a polyform has at least one cell")
-    return _generated(size, polyforms(world.grid, size))
+    if (PieceSet, size) not in world.remembered:  # its members note the names that they are given
+        world.remembered[PieceSet, size] = _generated(size, polyforms(world.grid, size))
+    found: PieceSet = world.remembered[PieceSet, size]
+    return found
 
 
 def _generated(size: int, shapes: Sequence[Shape]) -> PieceSet:

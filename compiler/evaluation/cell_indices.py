@@ -37,6 +37,16 @@ def gather_cell_indices(
         elif runs and _bounding_box(space, len(elements)) in runs:
             message = f"no symmetry moves `{name}`, as it also has cells outside the region"
             yield warning(message, spans.get(name), "declare those indices as `cells`")
+        elif _has_all_points(space, elements):
+            message = f"no symmetry moves `{name}`, as its indices are plain numbers"
+            yield warning(message, spans.get(name), "if they are corners, declare them as `points`")
+
+
+def _has_all_points(space: Space, elements: Sequence[Variable]) -> bool:
+    if space.grid.has_layers:
+        return False
+    runs = _runs_of_indices(elements, 2)
+    return any(run == set(space.corner_points) for run in runs)
 
 
 def _runs_of_indices(elements: Sequence[Variable], width: int) -> list[set[tuple[Scalar, ...]]]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from puzzlec.basics.words import plural
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
 from puzzlec.compiler.evaluation.values import NUMERAL, Value, expected
 from puzzlec.compiler.space.picture_text import PictureError, Row, is_sheet, read_rows
+from puzzlec.compiler.space.vectors import Cell
 
 
 def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:
@@ -30,6 +32,29 @@ def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:
     ]
 
 
+def marks_on_rows(
+    text: Value, cells: Sequence[Sequence[Cell]], scenery: str
+) -> list[tuple[Cell, str]]:
+    """Gives each cell of each row the next mark. A `.` that a row has no cell for is a gap."""
+    if not isinstance(text, str):
+        raise expected("a picture", text)
+    found: list[tuple[Cell, str]] = []
+    with reading_picture(text):
+        rows = [row for row in read_rows(text) if not row.is_blank]
+        if len(rows) != len(cells):
+            message = f"the region has {plural(len(cells), 'row')}, but this has {len(rows)}"
+            raise PictureError(message, None, "draw every row of the region")
+        for row, own, labels in zip(rows, cells, _words_or_characters(rows, scenery)):
+            kept = labels if len(labels) == len(own) else [mark for mark in labels if mark != "."]
+            if len(kept) != len(own):
+                message = (
+                    f"this row has {plural(len(kept), 'label')} for {plural(len(own), 'cell')}"
+                )
+                raise PictureError(message, row.line, "give each cell of the region one label")
+            found += zip(own, kept)
+    return found
+
+
 def _fields(rows: Sequence[Row]) -> list[list[str]]:
     for row in rows:
         if several := next((field for field in row.fields if re.search(r"[\s,]", field)), None):
@@ -38,9 +63,10 @@ def _fields(rows: Sequence[Row]) -> list[list[str]]:
     return [[field or "." for field in row.fields] for row in rows]
 
 
-def _words_or_characters(rows: Sequence[Row]) -> list[list[str]]:
+def _words_or_characters(rows: Sequence[Row], scenery: str = "") -> list[list[str]]:
     """Marks are words if any row has a space."""
-    words = [row.text.split() for row in rows]
+    blanks = str.maketrans(dict.fromkeys(scenery, " "))
+    words = [row.text.translate(blanks).split() for row in rows]
     if all(len(own) == 1 for own in words):
         return [list(own[0]) for own in words]
     return words

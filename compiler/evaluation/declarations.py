@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -27,6 +28,7 @@ from puzzlec.compiler.evaluation.values import (
     expected,
     is_cell,
     is_collection,
+    written,
 )
 from puzzlec.compiler.facts import fact_count
 from puzzlec.compiler.space.pieces import Piece, default_freedom, mirrored, orientations
@@ -123,10 +125,22 @@ class Declarations:
                     help = suggestion(name, members) or f"it has: {' '.join(members)}"
                     raise error(f"this set has no piece `{name}`", exception.span, help)
         left = [m for m in chosen.members if not any(m.name in names for _, names in spared)]
-        if chosen.generated:
+        suffix = self.evaluator.read(node.suffix, scope, _as_suffix) if node.suffix else ""
+        self._note_names(chosen.members, left, suffix)
+        if chosen.generated and not suffix:
             self._generated.append((left, node, scope))
         else:
-            self._add_all(left, node, scope)
+            self._add_all(left, suffix, node, scope)
+
+    def _note_names(
+        self, members: Sequence[PieceName], left: Sequence[PieceName], suffix: str
+    ) -> None:
+        """So that in a rule `tetrominoes` means `I4`, and not the pentomino `I`."""
+        kept = set(left)
+        for member in members:
+            if member is not self.world.declared.get(member.name):
+                is_absent = bool(suffix) and member not in kept
+                member.added_as.append(frozenset([] if is_absent else [member.name + suffix]))
 
     def add_generated_sets(self) -> None:
         """Last, so that their names can give way to all others."""
@@ -136,12 +150,14 @@ class Declarations:
                 f"{m.name}{suffix}{tick}" in self.spans for m in members for tick in ("", "'")
             ):
                 suffix += "b"
-            self._add_all([PieceName(m.name + suffix, m.shape) for m in members], node, scope)
+            self._add_all(members, suffix, node, scope)
 
-    def _add_all(self, members: Sequence[PieceName], node: syntax.PieceSet, scope: Scope) -> None:
+    def _add_all(
+        self, members: Sequence[PieceName], suffix: str, node: syntax.PieceSet, scope: Scope
+    ) -> None:
         shapes = [self.world.shape(member) for member in members]
         for member, shape in zip(members, shapes):
-            self._add(member.name, [], shapes, shape, node, scope)
+            self._add(member.name + suffix, [], shapes, shape, node, scope)
 
     def _add(
         self,
@@ -220,6 +236,14 @@ def _names(value: Value) -> list[str]:
     if isinstance(value, list | tuple):
         return [name for item in value for name in _names(item)]
     raise expected("a piece's name", value)
+
+
+def _as_suffix(value: Value) -> str:
+    if not isinstance(value, str):
+        raise expected("a string", value, 'for example: `suffix "4"`')
+    if not re.fullmatch(r"\w*", value):
+        raise Fault(f"{written(value)} cannot end a name", "use letters, digits and `_`")
+    return str(value)
 
 
 def _as_set(value: Value) -> PieceSet:

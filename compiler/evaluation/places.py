@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from puzzlec.compiler.constraints.signatures import Function, of_cell
-from puzzlec.compiler.evaluation.clues import marks
+from puzzlec.compiler.evaluation.clues import marks, marks_on_rows
 from puzzlec.compiler.evaluation.values import Fault, Value, expected, is_cell, written
 from puzzlec.compiler.evaluation.world import World
-from puzzlec.compiler.space.grids import Cell, plus
+from puzzlec.compiler.space.grids import DEFAULT_GRID, Cell, plus
 from puzzlec.compiler.space.points import Border, Point, borders_of
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import Link
@@ -80,11 +81,21 @@ def _ray(world: World, start: Value, direction: Value) -> Value:
     return of_cell(cells_beyond).run(world, start)
 
 
+def _labelled_cells(world: World, picture: Value) -> Sequence[tuple[Cell, int | str]]:
+    world.need_grid()
+    if world.grid is DEFAULT_GRID:
+        return marks(picture)
+    # Elsewhere a mark's column in the text is not its cell's, so the region says which is meant.
+    leading = world.grid.dimension - 1
+    rows = [list(row) for _, row in groupby(world.space.cells, lambda cell: cell[:leading])]
+    return marks_on_rows(picture, rows, world.grid.picture_form.scenery)
+
+
 def _rooms(world: World, picture: Value) -> list[Shape]:
     cells = defaultdict(list)
-    for cell, label in marks(picture):
+    for cell, label in _labelled_cells(world, picture):
         if label != ".":
-            cells[label].append(world.cell(cell))
+            cells[label].append(cell)
     return [world.shape_of(own) for own in cells.values()]
 
 

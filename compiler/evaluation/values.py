@@ -45,6 +45,13 @@ class Written(str):
 class PieceName:
     name: str
     shape: Shape | None = field(default=None, compare=False)
+    # For a set's member: what each `pieces` statement made of it, which a suffix changes.
+    added_as: list[frozenset[str]] = field(default_factory=list, compare=False)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The pieces that it stands for in a rule."""
+        return frozenset[str]().union(*self.added_as) if self.added_as else frozenset([self.name])
 
 
 @dataclass(frozen=True)

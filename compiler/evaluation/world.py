@@ -188,11 +188,15 @@ class World:
         if is_collection(value) or isinstance(value, tuple):
             items = as_list(value)
             if isinstance(value, PieceSet):
-                items = [member for member in items if member.name in self.pieces]
+                items = [name for m in items for name in sorted(m.names) if name in self.pieces]
             return [group for item in items for group in self.piece_groups(item)]
         if not isinstance(value, PieceName | str):
             raise expected("a piece", value)
-        name = value.name if isinstance(value, PieceName) else str(value)
+        if isinstance(value, PieceName):
+            if not value.names:
+                raise Fault(f"this set's `{value.name}` is left out of the puzzle")
+            return self.piece_groups(sorted(value.names))
+        name = str(value)
         if isinstance(family := self.declared.get(name), Array):
             return self.piece_groups(family)
         if name not in self.pieces:

@@ -19,9 +19,9 @@ from puzzlec.basics.ragged import Bools, Ints, ints
 from puzzlec.basics.source import Span
 from puzzlec.compiler.space.grid import Grid
 from puzzlec.compiler.space.pieces import Orientation
-from puzzlec.compiler.space.points import Border, Point, borders_of, points_of
+from puzzlec.compiler.space.points import Border, Point, borders_of, point_at, points_of
 from puzzlec.compiler.space.shapes import Shape, connected_parts
-from puzzlec.compiler.space.vectors import Cell, Turn, Vector, minus
+from puzzlec.compiler.space.vectors import Cell, Turn, Vector, minus, plus
 
 Link = tuple[Cell, Cell]  # the earlier cell first
 
@@ -199,6 +199,13 @@ class Space:
         if (shift % self.grid.period).any() or (images == OUTSIDE).any():
             return None
         return Motion(turn, images)
+
+    def point_images(self, motion: Motion) -> dict[Point, Point]:
+        """Where a motion takes each corner of the region's cells."""
+        grid, turn = self.grid, motion.turn
+        first, image = grid.site(self.cells[0]), grid.site(self.cells[motion.images[0]])
+        shift = point_at(grid, minus(image, turn(first)))
+        return {point: Point(plus(turn(point), shift)) for point in self.corner_points}
 
     @cached_property
     def motions(self) -> tuple[Motion, ...]:

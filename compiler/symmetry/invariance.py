@@ -28,6 +28,8 @@ class Invariance:
         self.facts, self.puzzle, self.space = facts, facts.puzzle, facts.puzzle.space
         self.statics = Statics(facts.placements) if self.puzzle.pieces else None
         self.numbering: dict[Hashable, int] = {}
+        with_cells = (variable for variable in self.puzzle.variables if variable.kind == "cell")
+        self.value_roles = set(map(self.puzzle.value_role, with_cells))
 
     @cached_property
     def _unmoved(self) -> Hashable:
@@ -41,8 +43,8 @@ class Invariance:
         twins = traded_names(self.space.grid, puzzle.pieces, motion.turn)
         if any(stock[name] != stock[twin] for name, twin in twins.items()):
             return False
-        # Cells in rules move with the variables' values, which is sound only if all of those move.
-        if len({puzzle.has_cell_values(v) for v in puzzle.variables if v.kind == "cell"}) > 1:
+        # Cells in rules move with the variables' values, which is sound only if those move alike.
+        if len(self.value_roles) > 1:
             return False
         return _Mover(self, motion, images).puzzle_key() == self._unmoved
 
@@ -57,24 +59,21 @@ class _Mover(TermKeys):
         self.puzzle, self.space = invariance.puzzle, invariance.space
         self.twins = traded_names(self.space.grid, self.puzzle.pieces, motion.turn)
         self.variables = self.puzzle.moved_variables(motion)
-        cells = self.space.cells
-        self.cells: dict[t.Scalar, t.Scalar] = {
-            cell: cells[image] for cell, image in zip(cells, motion.images.tolist())
-        }
-        self.values_move = any(map(self.puzzle.has_cell_values, self.puzzle.variables))
+        self.places = self.puzzle.variable_motions.images(motion)
+        self.value_role = next(iter(invariance.value_roles), None)
 
     def puzzle_key(self) -> Hashable:
         rules = (self.key(part) for r in self.puzzle.rules for part in conjuncts(r.condition))
         return frozenset(rules), self.puzzle.objective and self.key(self.puzzle.objective.value)
 
-    def cell(self, cell: t.Scalar) -> t.Scalar:
-        return self.cells.get(cell, cell)
+    def cell(self, cell: t.Constant) -> t.Constant:
+        return self.places.of_constant(cell)
 
     def names(self, names: frozenset[str]) -> frozenset[str]:
         return frozenset(self.twins[name] for name in names)
 
     def constant(self, value: t.Scalar) -> t.Scalar:
-        return self.cell(value) if self.values_move else value
+        return self.places.of_place(value, self.value_role) if self.value_role else value
 
     def variable(self, variable: t.Variable) -> Hashable:
         return self.variables[variable]

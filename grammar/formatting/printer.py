@@ -43,6 +43,8 @@ def statement_text(node: syntax.Statement) -> str:
             return f"region {_after_keyword(node.shape)}"
         case syntax.PieceSet():
             words = [_after_keyword(node.pieces), *_exceptions(node.exceptions)]
+            if node.suffix:
+                words += ["suffix", expression_text(node.suffix)]
             return " ".join(["pieces", *words, *_modifiers(node.modifiers)])
         case syntax.Piece():
             words = [declared_text(node), "=", expression_text(node.shape)]

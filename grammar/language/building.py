@@ -55,7 +55,8 @@ class NodeBuilder:
     def piece_set(self, parts: Parts) -> syntax.PieceSet:
         phrases = _by_topic(parts[1:])
         exceptions = phrases["except"].values if "except" in phrases else ()
-        return syntax.PieceSet(_span(parts), parts[0], exceptions, _modifiers(phrases))
+        suffix = phrases["suffix"].values[0] if "suffix" in phrases else None
+        return syntax.PieceSet(_span(parts), parts[0], exceptions, _modifiers(phrases), suffix)
 
     def piece(self, parts: Parts) -> syntax.Piece:
         *indices, shape = _values(parts[2:])
@@ -102,7 +103,7 @@ class NodeBuilder:
         words = " ".join(token.text for token in _only(Token, parts) if token.kind == "word")
         return Phrase(_span(parts), words, _values(parts))
 
-    exceptions = relation = modifier
+    exceptions = suffix = relation = modifier
 
     def touches(self, parts: Parts) -> Phrase:
         place = syntax.Name(_span(parts[1:]), " ".join(word.text for word in parts[1:]))

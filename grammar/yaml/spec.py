@@ -146,7 +146,7 @@ def _piece_mapping(read: ValueReader, node: yaml.Node) -> syntax.Piece | syntax.
     if "set" not in fields and not {"name", "shape"} <= fields.keys():
         raise error("a piece needs `name` and `shape`, or else `set`", span)
     for key, _ in node.value:
-        if key.value in (("name", "shape") if "set" in fields else ("except",)):
+        if key.value in (("name", "shape") if "set" in fields else ("except", "suffix")):
             fault = "does not go with `set`" if "set" in fields else "needs `set`"
             raise error(f"`{key.value}` {fault}", read.span(key), "remove it")
     modifiers = syntax.Modifiers(
@@ -165,4 +165,6 @@ def _piece_mapping(read: ValueReader, node: yaml.Node) -> syntax.Piece | syntax.
         exceptions = (
             left_out.items if isinstance(left_out, syntax.List | syntax.Tuple) else (left_out,)
         )
-    return syntax.PieceSet(span, read.value(fields["set"]), exceptions, modifiers)
+    suffix = fields.get("suffix")
+    ending = syntax.Text(read.span(suffix), suffix.value) if suffix else None
+    return syntax.PieceSet(span, read.value(fields["set"]), exceptions, modifiers, ending)

@@ -26,7 +26,7 @@ from puzzlec.grammar.yaml.pictures import is_picture, picture_from_rows, picture
 from puzzlec.grammar.yaml.strings import code_of, refuse_swallowed_item
 
 _ENDS_IN_LIST = re.compile(r"\b(?:except|near|adjacent)(?: only)?(?: to)? \S+$")
-_STARTS_WITH_NAME = re.compile(r"[\w']+(?:$| (?:copies|free|one-sided|fixed|with)\b)")
+_STARTS_WITH_NAME = re.compile(r"[\w']+(?:$| (?:copies|free|one-sided|fixed|with|suffix)\b)")
 
 
 @dataclass(frozen=True)

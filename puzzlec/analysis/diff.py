@@ -15,6 +15,7 @@ from puzzlec.basics.words import plural
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.evaluation.values import written
 from puzzlec.compiler.space.grids import DEFAULT_GRID
+from puzzlec.compiler.space.points import Point
 from puzzlec.compiler.term_keys import TermKeys
 from puzzlec.compiler.terms import Scalar, Variable
 from puzzlec.pictures.text.shapes import marked, piece_caption, side_by_side, silhouette
@@ -114,6 +115,10 @@ def _domain(values: Sequence[Scalar]) -> Entry:
     return Entry(values, written(values))
 
 
+def _has_point(index: object) -> bool:
+    return isinstance(index, Point) or (isinstance(index, tuple) and any(map(_has_point, index)))
+
+
 def _variables(old: Sequence[Variable], new: Sequence[Variable]) -> Iterator[Change]:
     domains: dict[int, Entry] = {}  # an array shares one
 
@@ -125,11 +130,15 @@ def _variables(old: Sequence[Variable], new: Sequence[Variable]) -> Iterator[Cha
             )
             # `x[cells]` moves with the region and `x[0..1, 0..1]` does not, under the same names.
             words = [f"in {domain.text}"]
-            if any(isinstance(part, tuple) for part in v.index):
+            if _has_point(v.index):
+                words.append("indexed by point")
+            elif any(isinstance(part, tuple) for part in v.index):
                 words.append("indexed by cell")
             if v.is_hidden:
                 words.append("hidden")
-            found[v.name] = Entry((v.index, domain.key, v.is_hidden), ", ".join(words))
+            found[v.name] = Entry(
+                (v.index, _has_point(v.index), domain.key, v.is_hidden), ", ".join(words)
+            )
         return found
 
     arrays = {variable.name: variable.array for variable in (*old, *new)}

@@ -28,7 +28,8 @@ KEYWORDS = (
     | keywords.RELATIONS
     | keywords.MODIFIERS
     | {"hidden", "at", "matches", "only", "to", "outer", "another", "mirrors", "corners", "meet"}
-    | {"solution", "symmetric", "under", "solutions", "distinct", "solvable", "optimum", "by"}
+    | {"solution", "symmetric", "under", "solutions", "distinct", "solvable", "optimum"}
+    | {"by", "suffix"}
 )
 
 _PARTIAL_WORD = re.compile(r"(?:one-)?[\w']*$")
