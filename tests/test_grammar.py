@@ -74,7 +74,7 @@ def test_grammar_has_no_conflicts():
         ("no n corners meet or solution symmetric under half_turn",
          "(NoMeeting(n corners) or Symmetric(half_turn))"),
         ("pieces s except V, W with mirrors copies 0..2",
-         "PieceSet(s [V W] Modifiers((0 .. 2) _ True))"),
+         "PieceSet(s [V W] Modifiers((0 .. 2) _ True) _)"),
         ("piece P[i, j] = 1x2 one-sided copies any",
          "Piece(P [i j] 1x2 Modifiers(any one-sided _))"),
         ("var t[0..2, cells] in bool", "Variable(t [(0 .. 2) cells] bool _)"),

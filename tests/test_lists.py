@@ -171,8 +171,8 @@ def test_formatting(run, tmp_path):
 def test_converting_there_and_back(run, name):
     assert run("convert", "s.puzzle", "-o", name, spec=TOUR).exit_code == 0
     assert run("convert", name, "-o", "back.puzzle").exit_code == 0
-    assert run("diff", "s.puzzle", "back.puzzle").exit_code == 0
-    assert run("diff", name, "s.puzzle", spec=TOUR.replace("<", "<=")).exit_code == 1
+    assert run("diff", "--check", "s.puzzle", "back.puzzle").exit_code == 0
+    assert run("diff", "--check", name, "s.puzzle", spec=TOUR.replace("<", "<=")).exit_code == 1
 
 
 def test_yaml_forms():

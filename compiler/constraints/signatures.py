@@ -29,7 +29,7 @@ class Function:
 
 def _items(world: World, arguments: Sequence[Value]) -> Sequence[Value]:
     """`all(a, b)` and `all([a, b])` mean the same."""
-    only = len(arguments) == 1 and (is_collection(arguments[0]) or type(arguments[0]) is tuple)
+    only = len(arguments) == 1 and (is_collection(arguments[0]) or isinstance(arguments[0], tuple))
     items = as_items(arguments[0]) if only else arguments
     world.spend(len(items) // 2)
     return items

@@ -59,7 +59,7 @@ def _reversed(world: World, collection: Value) -> Value:
         return sliced(world, collection, slice(None, None, -1))
     items = as_items(collection)
     world.spend(len(items) // 2)
-    return items[::-1] if type(collection) is tuple else list(reversed(items))
+    return items[::-1] if isinstance(collection, tuple) else list(reversed(items))
 
 
 def _sorted(world: World, collection: Value) -> list[Value]:
