@@ -7,7 +7,7 @@ module in `constraints`, which overrides the methods of `Term`.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, cast
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from puzzlec.basics.ragged import Bools, Ints
     from puzzlec.compiler.checker import Judge
     from puzzlec.compiler.facts import Facts
+    from puzzlec.compiler.flat.cuts import Clause, Separators
+    from puzzlec.compiler.flat.graphs import Demand
     from puzzlec.compiler.flat.integers import Linear
     from puzzlec.compiler.lowering.builder import Clauses
     from puzzlec.compiler.lowering.keeping import Flattened
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 Scalar: TypeAlias = bool | int | str | tuple[int, ...]
 Constant: TypeAlias = bool | int | str | tuple[Any, ...]  # tuples may nest
 Operand: TypeAlias = "Scalar | Term"
-Kind = Literal["bool", "number", "text", "cell", "piece"]
+Kind = Literal["bool", "number", "text", "cell", "piece", "graph"]
 
 
 class Undefined(Exception):
@@ -83,6 +85,10 @@ class Term:
         """Literals of facts that are all true just when it holds, or fails."""
         return None
 
+    def equal_to(self, other: Operand) -> Operand | None:
+        """A rule that says this number equals another, and is easier to enforce than `==`."""
+        return None
+
     def counted_literals(self, lowering: Lowering) -> list[int] | None:
         """For a number that merely counts some literals."""
         return None
@@ -103,6 +109,21 @@ class Term:
 
     def linear(self, lowering: Lowering) -> tuple[Linear, int] | None:
         """For a number that is flat with no constraint: that, and where it is defined."""
+        return None
+
+    # For an engine that enforces it lazily where it must hold.
+
+    has_cuts: ClassVar[bool] = False
+
+    def require_implied(self, lowering: Lowering) -> None:
+        """Adds rows that follow from it, and leave less for the cuts to do."""
+
+    def cuts(self, true: Container[int], separators: Separators) -> Iterable[Clause]:
+        """Of the kept term: clauses that it implies and that these true literals break."""
+        raise NotImplementedError
+
+    @property
+    def demand(self) -> Demand | None:
         return None
 
 

@@ -47,7 +47,7 @@ class Export:
     ) -> None:
         backend = backend_named(target)
         self._problem, self._limits = problem, limits
-        model = simplified(problem.lowered, backend.passes if options.simplify else ESSENTIAL)
+        model = simplified(problem.decomposed, backend.passes if options.simplify else ESSENTIAL)
         if options.break_symmetry:
             model = with_symmetries(model, problem.symmetry.merging)
         self.encoding = backend.encode(model, options)

@@ -14,6 +14,7 @@ class CoverSolver(Solver):
     """A query's conditions spoil the symmetry break and the plan, so each is narrowed afresh."""
 
     def __init__(self, model: FlatModel) -> None:
+        assert not model.constraints
         super().__init__(model)
         self._last: tuple[Query, FlatModel, Prepared | None] | None = None
 

@@ -25,7 +25,7 @@ _FIRST_PATIENCE = 64  # nodes
 def is_plain_cover(model: FlatModel) -> bool:
     """Every row is an at-most-one of variables, and each variable is in a row that needs one."""
     counts = model.counts
-    if len(model.colourings) or not (counts.exclusive & counts.positive).all():
+    if len(model.colourings) or model.constraints or not (counts.exclusive & counts.positive).all():
         return False
     homes = AtMostOnes(counts, counts.low == 1, model.literal_count).homes
     return bool((homes[2::2] != HOMELESS).all())

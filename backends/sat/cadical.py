@@ -1,12 +1,12 @@
 """One CaDiCaL instance, fed clauses and asked for solutions. Literals are signed, as in DIMACS.
 
-It may run in a process of its own, so it imports nothing else of puzzlec.
+It may run in a process of its own, so it imports nothing else of puzzlec unless it is given cuts.
 """
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
@@ -18,11 +18,15 @@ from pysat.solvers import Cadical195
 _PROPAGATION, _CONFLICT, _CALL, _FACT = 7e-8, 3e-6, 2e-5, 8e-8
 _CACHED_LITERALS = 400_000  # in a larger formula, each propagation waits longer for memory
 
+# Gives the clauses that rule a proposed solution out, and the work that it took to find them.
+Cuts = Callable[[set[int]], tuple[list[list[int]], float]]
+
 
 class Request(NamedTuple):
     assumptions: Sequence[int]
     conflicts: int  # after so many without a solution, it gives up for now
     most: int  # solutions
+    work: float  # after so much on proposals that were cut off, it gives up for now
     guard: int  # the variable that switches this query's blocking clauses on, or 0 for none
 
 
@@ -30,6 +34,7 @@ class Reply(NamedTuple):
     solutions: list[list[int]]  # the true facts of each
     core: list[int] | None  # once there are no more: the assumptions that show it
     work: float
+    is_out_of_conflicts: bool
 
 
 class Cadical:
@@ -37,6 +42,7 @@ class Cadical:
         self._solver = Cadical195()
         self._facts: Sequence[tuple[int, int]] = ()
         self._blocking: Sequence[int] = ()
+        self._cuts: Cuts = lambda proposal: ([], 0.0)
         self._size = self._propagations = self._conflicts = 0
 
     def name_facts(self, literals: Sequence[int], blocking: Sequence[int]) -> None:
@@ -52,13 +58,16 @@ class Cadical:
         for start, end in pairwise(array("q", starts)):
             add_clause(flat[start:end])
 
+    def cut_with(self, cuts: Cuts) -> None:
+        self._cuts = cuts
+
     def fix(self, literal: int) -> None:
         self._solver.add_clause([literal])
 
     def solve(self, request: Request) -> Reply:
         solver, assumptions = self._solver, list(request.assumptions)
         solutions: list[list[int]] = []
-        core, work = None, 0.0
+        core, work, verdict = None, 0.0, 0
         while len(solutions) < request.most:
             solver.conf_budget(request.conflicts)
             # PySAT's own method would take over Ctrl-C, and leave the solver unusable after it.
@@ -69,12 +78,19 @@ class Cadical:
             if verdict <= 0:
                 break
             true = set(pysolvers.cadical195_model(solver.cadical))
+            cuts, cutting_work = self._cuts(true)
+            work += cutting_work + _FACT * len(true)
+            if cuts:
+                solver.append_formula(cuts)
+                work += self._new_effort()
+                if work > request.work:
+                    break
+                continue
             solutions.append([fact for fact, literal in self._facts if literal in true])
-            work += _FACT * len(true)
             if request.guard:
                 unlike = [-literal for literal in self._blocking if literal in true]
                 solver.add_clause([-request.guard, *unlike])
-        return Reply(solutions, core, work + self._new_effort())
+        return Reply(solutions, core, work + self._new_effort(), verdict == 0)
 
     def _new_effort(self) -> float:
         counters: dict[str, int] = self._solver.accum_stats()

@@ -15,12 +15,13 @@ import numpy as np
 from puzzlec.backends.cnf.formula import Formula, formula_of, signed
 from puzzlec.backends.protocol import Backend, Options
 from puzzlec.backends.sat.cadical import Cadical, Reply, Request
+from puzzlec.backends.sat.cutter import Cutter
 from puzzlec.backends.solver import Goal, Query, Resources, Run, Solver
 from puzzlec.basics.child import Child, ChildFailed, result_of
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints, Ragged, distinct, without
 from puzzlec.compiler.flat.extension import Condition, Extension, extended
-from puzzlec.compiler.flat.model import FALSE, TRUE, Counts, FlatModel, negated
+from puzzlec.compiler.flat.model import FALSE, LAZY, TRUE, Counts, FlatModel, negated
 from puzzlec.compiler.flat.passes.tidying import tidy_rows
 
 _LOADING_WORK = 2.5e-7  # for each literal
@@ -57,6 +58,8 @@ class _Loaded:
         self.call(resources, "fix", self._true)
         self.call(resources, "name_facts", self._facts, self._signed(_telling(model)).tolist())
         self._add(formula.clauses.holding(signed(formula.clauses.values)), resources)
+        if model.constraints:
+            self.call(resources, "cut_with", Cutter(model.constraints).cuts)
 
     def _signed(self, literals: Ints) -> Ints:
         true = 2 * self._true
@@ -170,7 +173,9 @@ class SatRun(Run):
         loaded.queries += 1
 
     def step(self) -> Ragged:
-        request = Request(self._assumptions, self._conflicts, self._batch, self._guard)
+        request = Request(
+            self._assumptions, self._conflicts, self._batch, self._step_work, self._guard
+        )
         reply: Reply = self._loaded.call(self._resources, "solve", request)
         self.work += reply.work
         self.total += len(reply.solutions)
@@ -180,13 +185,16 @@ class SatRun(Run):
         self._size_next_step(reply)
         return Ragged.of(reply.solutions)
 
+    @property
+    def _step_work(self) -> float:
+        return min(max(_FIRST_STEP, self._solving_work / 2), _LONGEST_STEP)
+
     def _size_next_step(self, reply: Reply) -> None:
         self._solving_work += reply.work
-        wanted = min(max(_FIRST_STEP, self._solving_work / 2), _LONGEST_STEP)
-        growth = min(2.0, wanted / reply.work)
+        growth = min(2.0, self._step_work / reply.work)
         if len(reply.solutions) == self._batch:
             self._batch = max(1, min(round(self._batch * growth), _LARGEST_BATCH))
-        else:
+        elif reply.is_out_of_conflicts:
             self._conflicts = max(_FEWEST_CONFLICTS, int(self._conflicts * growth))
 
     def close(self) -> None:
@@ -227,6 +235,7 @@ class SatSolver(Solver):
 
 class SatEngine(Backend):
     projects = True
+    takes = LAZY
 
     def open(self, model: FlatModel) -> Solver:
         return SatSolver(model)

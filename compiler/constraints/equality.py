@@ -68,6 +68,9 @@ def _compared(left: Value, right: Value, equal: bool) -> Operand:
         _refuse_quoted_number(a, b)
         return (a == b) == equal
     check_alike([a, b])
+    for term, other in ((a, b), (b, a)):
+        if isinstance(term, Term) and (rule := term.equal_to(other)) is not None:
+            return rule if equal else negation(rule)
     return Compare("==" if equal else "!=", a, b)
 
 

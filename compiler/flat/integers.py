@@ -23,6 +23,10 @@ def when_required(constraint: type) -> type:
     return type(f"Required{constraint.__name__}", (), {})
 
 
+class ByCuts:
+    """Stands in a back end's `takes` for every constraint that must hold and has lazy cuts."""
+
+
 @dataclass(frozen=True, eq=False)
 class Linear(Leaf):
     """A flat operand: a constant, plus weighted literals, plus weighted integer variables.
@@ -78,13 +82,14 @@ class Integer:
 
 @dataclass(frozen=True)
 class Constraint:
-    """The term's operands are all `Linear`. The rest of the model keeps it from being undefined."""
+    """The term's operands are `Linear` or graphs. The model keeps it from being undefined."""
 
     term: Term
     # For a rule, the literal that is true just when it holds: TRUE if it must. For a function,
     # the place of the integer variable that equals it.
     result: int
     origin: int  # as for a row
+    implied_origins: range = range(0)  # of the rows that only say what follows from it
 
     @property
     def is_function(self) -> bool:
@@ -96,9 +101,8 @@ class Constraint:
 
     def renamed(self, literals: Sequence[int]) -> Constraint:
         term = self.term.with_operands([operand.renamed(literals) for operand in self.operands])
-        return Constraint(
-            term, self.result if self.is_function else literals[self.result], self.origin
-        )
+        result = self.result if self.is_function else literals[self.result]
+        return replace(self, term=term, result=result)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ import numpy as np
 
 from puzzlec.basics.ragged import Bools, Ints, Ragged, among, ints
 from puzzlec.basics.source import Span
-from puzzlec.compiler.flat.integers import Constraint, Integer
+from puzzlec.compiler.flat.integers import ByCuts, Constraint, Integer
 
 FALSE, TRUE = 0, 1
 NO_ORIGIN = -1
@@ -27,6 +27,7 @@ NO_ORIGIN = -1
 Literals = TypeVar("Literals", int, Ints)
 # The classes of constraint that a back end takes whole, and `Linear` if it takes such an objective.
 Takes = frozenset[type]
+LAZY: Takes = frozenset([ByCuts])  # what the built-in SAT engine takes
 
 
 def negated(literals: Literals) -> Literals:

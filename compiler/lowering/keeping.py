@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from puzzlec.compiler.facts import LARGEST_DIRECT_DOMAIN, is_wide
-from puzzlec.compiler.flat.integers import Constraint, Integer, Linear, when_required
+from puzzlec.compiler.flat.integers import ByCuts, Constraint, Integer, Linear, when_required
 from puzzlec.compiler.flat.model import TRUE
 from puzzlec.compiler.lowering.builder import checked_reach
 from puzzlec.compiler.lowering.numbers import Number
@@ -47,12 +47,15 @@ class Keeper:
         """Keeps a rule that must hold, if it is taken. Says whether it did."""
         takes = self.lowering.takes
         constraint: type = type(term)
-        if constraint not in takes and when_required(constraint) not in takes:
+        is_lazy = term.has_cuts and ByCuts in takes
+        if not is_lazy and constraint not in takes and when_required(constraint) not in takes:
             return False
         if (flat := self.flattened(term)) is None:
             return False
         self.builder.clause([flat.defined])
-        self._keep(flat.term, TRUE)
+        first_implied = self.builder.row_count
+        term.require_implied(self.lowering)
+        self._keep(flat.term, TRUE, range(first_implied, self.builder.row_count))
         return True
 
     def reified(self, term: Term) -> int:
@@ -62,9 +65,9 @@ class Keeper:
         self._keep(flat.term, result)
         return self.builder.all([flat.defined, result])
 
-    def _keep(self, term: Term, result: int) -> None:
+    def _keep(self, term: Term, result: int, implied: range = range(0)) -> None:
         origin = self.builder.new_origin(len(term.operands))
-        self.constraints.append(Constraint(term, result, origin))
+        self.constraints.append(Constraint(term, result, origin, implied))
 
     def linears(self, operands: Sequence[Operand]) -> tuple[list[Linear], int]:
         """With the literal that says that all of them are defined."""

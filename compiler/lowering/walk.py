@@ -13,7 +13,7 @@ from puzzlec.basics.ragged import Ints
 from puzzlec.compiler.definition import Rule
 from puzzlec.compiler.facts import Facts, is_wide
 from puzzlec.compiler.flat.extension import holds
-from puzzlec.compiler.flat.model import FALSE, TRUE, Takes, negated
+from puzzlec.compiler.flat.model import FALSE, LAZY, TRUE, Takes, negated
 from puzzlec.compiler.lowering.builder import Builder, Clauses
 from puzzlec.compiler.lowering.contacts import Contacts
 from puzzlec.compiler.lowering.keeping import Keeper
@@ -33,6 +33,7 @@ class Lowering:
 
     def __init__(self, facts: Facts, builder: Builder, takes: Takes = frozenset()) -> None:
         self.facts, self.puzzle, self.builder, self.takes = facts, facts.puzzle, builder, takes
+        self._takes_kinds = bool(takes - LAZY)
         self.numbers = Numbers(builder)
         self.bound: dict[Copy, Ints] = {}  # the slot that each copy now stands for
         self.known: dict[object, Any] = {}  # what is lowered under that binding
@@ -110,7 +111,7 @@ class Lowering:
             if (term, holds) in self._required:
                 return
             self._required.add((term, holds))
-            if self.takes and holds and self.keeper.require(term):
+            if (self._takes_kinds or term.has_cuts) and holds and self.keeper.require(term):
                 return
             if not (self.takes and self._may_keep(term)) and term.require(self, holds):
                 return

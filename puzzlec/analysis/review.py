@@ -105,7 +105,8 @@ def _idle_rules(lowered: FlatModel, labels: set[str]) -> set[str]:
     rows = tidy(replace(lowered, counts=counts.where(np.isin(counts.origins, origins))))
     if rows.is_refuted:
         return set()
-    return labels - set(map(label, distinct(rows.counts.origins).tolist()))
+    kept = [constraint.origin for constraint in lowered.constraints]
+    return labels - set(map(label, [*distinct(rows.counts.origins).tolist(), *kept]))
 
 
 def _idle_and_impossible(

@@ -85,7 +85,7 @@ def _first_reading_is_sure(definition: Definition) -> bool:
 
 def _of_model(problem: Problem) -> str:
     """It survives edits to comments and layout."""
-    model, symmetry = problem.lowered, problem.symmetry
+    model, symmetry = problem.decomposed, problem.symmetry
     arrays = [model.facts, symmetry.merging, symmetry.lopsided]
     for rows in (model.counts, model.colourings):
         arrays += [rows.literals.starts, rows.literals.values, rows.weights, rows.low, rows.high]

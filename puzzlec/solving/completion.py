@@ -9,7 +9,7 @@ from puzzlec.backends.solver import Goal, Query, Resources
 from puzzlec.compiler.checker import Judge
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.flat.extension import holds
-from puzzlec.compiler.flat.model import negated
+from puzzlec.compiler.flat.model import LAZY, negated
 from puzzlec.compiler.flat.passes import simplified
 from puzzlec.compiler.lowering import lower
 from puzzlec.compiler.residual import residual_of
@@ -27,7 +27,7 @@ class Completer:
         self._problem = problem
         self._residual = residual_of(problem.definition)
         self._facts = Facts(self._residual.definition) if self._residual else problem.facts
-        self._solver = SatSolver(simplified(lower(self._facts)))
+        self._solver = SatSolver(simplified(lower(self._facts, LAZY)))
 
     def best(self, shown: Sequence[int]) -> Witness | None:
         """With an objective, the hidden values are those that make it best."""

@@ -18,7 +18,7 @@ def independent_parts(model: FlatModel) -> tuple[int, list[FlatModel]]:
     """The count of the components that need no search, and a model for each of the others."""
     if model.is_refuted:
         return 0, []
-    if len(model.colourings):
+    if len(model.colourings) or model.constraints:
         return 1, [model]
     counts, size = model.counts, model.variable_count + 1
     variables = counts.literals.holding(counts.literals.values >> 1)

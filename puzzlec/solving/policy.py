@@ -6,30 +6,35 @@ the clock, the cache or the number of threads. A count is the same whoever wins,
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from math import inf
+from typing import cast
 
 from puzzlec.backends.cover.glance import is_plain_cover
 from puzzlec.backends.cover.runs import FrontierRun
 from puzzlec.backends.solver import Goal, Outlook, Run
+from puzzlec.compiler.flat.graphs import FlatGraph
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.solving.race import Entrant
 
 GLANCE, SEARCH, RESTARTS, FRONTIER = "glance", "search", "restarts", "frontier"
-SAT, TESTING = "sat", "generate-and-test"
+SAT, GATES, TESTING = "sat", "sat-without-cuts", "generate-and-test"
 GOALS_OF_METHOD = {
     GLANCE: set(Goal),
     SEARCH: set(Goal),
     RESTARTS: {Goal.FIRST},
     FRONTIER: {Goal.COUNT},
     SAT: set(Goal),
+    GATES: set(Goal),
     TESTING: set(Goal),
 }
 METHODS_OF_ENGINE = {
     "auto": tuple(GOALS_OF_METHOD),
     "cover": (GLANCE, SEARCH, RESTARTS, FRONTIER, TESTING),
-    "sat": (SAT,),
+    "sat": (SAT, GATES),
 }
 
 _GLANCE_WORK = 0.004  # enough for the Soma cube, and far less than loading the kernels takes
@@ -45,6 +50,10 @@ _HOPELESS = 600.0  # a longer forecast often means a tree that SAT can cut short
 _UNREACHABLE = 1e5  # beyond it, a method that will probably run out of memory is the best hope
 _TOO_MANY_FOR_SAT = 5e6  # solutions, as it slows with each
 _LEAST_SHARE = 0.02  # keeps a method whose forecast may be wrong in the race
+_WORK_A_GATE = 6e-5  # to make it, simplify it and load it
+_GATES_SHARE = 0.5
+_MOST_GATES = 300_000
+_GATES_A_NODE = 12  # for each further constraint on a graph
 _NO_OUTLOOK = Outlook(0.0, 0.0, 0.0)
 
 
@@ -57,6 +66,7 @@ class Traits:
     is_packing: bool
     is_small_cover: bool
     is_projected: bool
+    has_cuts: bool
 
     @staticmethod
     def of(model: FlatModel) -> Traits:
@@ -64,11 +74,24 @@ class Traits:
         entries = int(lengths.sum())
         return Traits(
             entries=entries,
-            is_formula=bool(3 * lengths[~positive].sum() > entries),
+            is_formula=bool(model.constraints or 3 * lengths[~positive].sum() > entries),
             is_packing=bool(model.orders),
             is_small_cover=entries <= _LARGEST_GLANCE and is_plain_cover(model),
             is_projected=model.is_projected,
+            has_cuts=bool(model.constraints),
         )
+
+
+def decomposing_work(model: FlatModel) -> float:
+    """To turn the constraints that have cuts into gates. Infinite if they would be too many."""
+    uses = Counter(cast(FlatGraph, own.term.operands[0]).wiring for own in model.constraints)
+    gates = 0
+    for wiring, times in uses.items():
+        if (order := wiring.removal_order(_MOST_GATES)) is None:
+            return inf
+        gates += sum(len(later) ** 2 for _, later in order) // 2
+        gates += _GATES_A_NODE * wiring.node_count * (times - 1)
+    return _WORK_A_GATE * gates if gates <= _MOST_GATES else inf
 
 
 @dataclass(frozen=True)
@@ -80,6 +103,7 @@ class Situation:
     sat_has_a_record: bool = False  # it is one of a series, and SAT has been holding its own
     threads: int = 1  # of a count
     has_kernels: Callable[[], bool] = lambda: True  # for a count
+    decomposing_work: Callable[[], float] = lambda: 0.0
 
 
 def entrants(starts: Mapping[str, Callable[[], Run | None]], situation: Situation) -> list[Entrant]:
@@ -90,11 +114,17 @@ def entrants(starts: Mapping[str, Callable[[], Run | None]], situation: Situatio
 class _Policy:
     def __init__(self, starts: Mapping[str, Callable[[], Run | None]], situation: Situation):
         self.situation, self.goal = situation, situation.goal
+        if SEARCH not in starts:
+            self.sat = Entrant(SAT, starts[SAT])
+            self.entrants = [self.sat]
+            self._enter_gates(starts[GATES])
+            return
         self.search = Entrant(SEARCH, starts[SEARCH], self._search_share)
         self.frontier = Entrant(FRONTIER, starts[FRONTIER], self._frontier_share, _HEAD_START)
         self.entrants = self._cover_entrants(starts)
         if SAT in starts:
             self._enter_sat(starts[SAT])
+            self._enter_gates(starts[GATES])
         if TESTING in starts:
             self._enter_testing(starts[TESTING])
         if self._is_worth_a_glance():
@@ -126,6 +156,22 @@ class _Policy:
         else:  # it waits for about as long as it would take to load its clauses
             self.sat.delay = 2 * _HEAD_START + _SAT_LOADING * self.situation.traits().entries
             self.entrants.append(self.sat)
+
+    def _enter_gates(self, start: Callable[[], Run | None]) -> None:
+        """Cuts are quick to set up, and gates can learn more. Other engines have only gates."""
+        if self.situation.is_dear or not (traits := self.situation.traits()).has_cuts:
+            return
+        if self.goal is not Goal.COUNT and not traits.is_packing:
+            self.entrants = [self.sat]
+        self.entrants.append(Entrant(GATES, start, lambda: _GATES_SHARE, 3 * _HEAD_START))
+        for entrant in self.entrants:
+            if entrant is not self.sat:
+                entrant.start = partial(self._once_gates_are_due, entrant.start)
+
+    def _once_gates_are_due(self, start: Callable[[], Run | None]) -> Run | None:
+        """That is when cuts have taken as much work as making the gates will."""
+        is_due = self.sat.work >= self.situation.decomposing_work()
+        return start() if is_due else None
 
     def _sat_head_start(self) -> float:
         situation, traits = self.situation, self.situation.traits()

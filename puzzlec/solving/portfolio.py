@@ -17,7 +17,7 @@ from puzzlec.basics.child import result_of
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints
 from puzzlec.basics.stats import stage
-from puzzlec.compiler.flat.model import FlatModel, Takes
+from puzzlec.compiler.flat.model import LAZY, FlatModel, Takes
 from puzzlec.solving import policy
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.independence import independent_parts
@@ -56,8 +56,16 @@ class Portfolio:
 
     @cached_property
     def model(self) -> FlatModel:
-        """As the built-in engines take it."""
+        """It keeps the constraints that have cuts."""
+        return self._model_for(LAZY)
+
+    @cached_property
+    def boolean_model(self) -> FlatModel:
         return self._model_for(frozenset())
+
+    @cached_property
+    def decomposing_work(self) -> float:
+        return policy.decomposing_work(self.model)
 
     @cached_property
     def traits(self) -> policy.Traits:
@@ -69,13 +77,15 @@ class Portfolio:
 
     @cached_property
     def cover(self) -> CoverSolver:
-        return CoverSolver(self.model)
+        return CoverSolver(self.boolean_model)
 
     @cached_property
     def sat(self) -> Solver:
-        from puzzlec.backends.sat.engine import SatSolver  # PySAT is slow to import
+        return _sat_solver(self.model)
 
-        return SatSolver(self.model)
+    @cached_property
+    def sat_with_gates(self) -> Solver:
+        return _sat_solver(self.boolean_model)
 
     def outsider(self, backend: Backend) -> Solver:
         if backend not in self._outsiders:
@@ -115,11 +125,19 @@ class Portfolio:
             sat_has_a_record=is_ahead and (self._is_series or self._wins[policy.SAT] > 0),
             threads=driver.resources.jobs if query.goal is Goal.COUNT else 1,
             has_kernels=loader.is_compiled,
+            decomposing_work=lambda: self.decomposing_work,
         )
 
     def close(self) -> None:
-        for solver in filter(None, [vars(self).get("sat"), *self._outsiders.values()]):
+        opened = map(vars(self).get, ["sat", "sat_with_gates"])
+        for solver in filter(None, [*opened, *self._outsiders.values()]):
             solver.close()
+
+
+def _sat_solver(model: FlatModel) -> Solver:
+    from puzzlec.backends.sat.engine import SatSolver  # PySAT is slow to import
+
+    return SatSolver(model)
 
 
 def _only(method: str, starts: dict[str, Start], goal: Goal) -> Entrant:
@@ -147,6 +165,7 @@ class _Methods:
             policy.RESTARTS: partial(self._on_kernels, self._restarts),
             policy.FRONTIER: partial(self._on_kernels, self._frontier),
             policy.SAT: lambda: self.portfolio.sat.start(self.query, self.resources),
+            policy.GATES: lambda: self.portfolio.sat_with_gates.start(self.query, self.resources),
         }
         if testing:
             every[policy.TESTING] = partial(self._on_kernels, testing)
@@ -175,7 +194,7 @@ class _Methods:
         return Projected(start(replace(query, goal=Goal.LIST)), model.shown_count)
 
     def _glance(self) -> Run:
-        model = self.query.applied_to(self.portfolio.model)
+        model = self.query.applied_to(self.portfolio.boolean_model)
         if not (model.is_refuted or is_plain_cover(model)):
             raise error(f"the method `{policy.GLANCE}` takes only plain exact covers")
         return self._projecting(model, lambda query: Glance(model, query.goal), self.query)

@@ -1,9 +1,12 @@
 """What the solving code needs to know of a spec or of a DLX file. Each stage is made on first use.
 
-definition ─ facts ─┬─ lowered ─ model      for the engines and the exports
-                    ├─ relaxation           for generate-and-test
+definition ─ facts ─┬─ lowered ─ model              for SAT, which enforces connection by cuts
+                    ├─ decomposed ─ boolean_model   for the other engines and the exports
+                    ├─ relaxation                   for generate-and-test
                     ├─ symmetry
                     └─ refutation
+
+Where no rule has cuts, the first two lines are one.
 """
 
 from __future__ import annotations
@@ -21,7 +24,7 @@ from puzzlec.basics.stats import stage
 from puzzlec.compiler.checker import Checker
 from puzzlec.compiler.definition import Arrangement, Definition, Rule
 from puzzlec.compiler.facts import Facts
-from puzzlec.compiler.flat.model import FlatModel, Takes
+from puzzlec.compiler.flat.model import LAZY, FlatModel, Takes
 from puzzlec.compiler.flat.passes import simplified
 from puzzlec.compiler.lowering import DearRules, Relaxation, lower, relaxed
 from puzzlec.compiler.packing.refutation import refutation
@@ -49,7 +52,12 @@ class Problem(ABC):
     @property
     @abstractmethod
     def lowered(self) -> FlatModel:
-        """With every constraint decomposed, and before any pass."""
+        """Before any pass. It keeps the constraints that have cuts, and decomposes the rest."""
+
+    @property
+    def decomposed(self) -> FlatModel:
+        """Before any pass, and with no constraint kept."""
+        return self.lowered
 
     @property
     @abstractmethod
@@ -66,14 +74,22 @@ class Problem(ABC):
         with stage("simplifying"):
             return simplified(lowered)
 
+    @cached_property
+    def boolean_model(self) -> FlatModel:
+        if not self.model.constraints:
+            return self.model
+        decomposed = self.decomposed
+        with stage("simplifying"):
+            return simplified(decomposed)
+
     def model_for(self, takes: Takes) -> FlatModel:
         """For a back end that takes some kinds of constraint whole."""
-        return self.model
+        return self.model if takes else self.boolean_model
 
     @property
     def outline(self) -> FlatModel:
         """A model that has every solution, and perhaps more, and is not dear to make."""
-        return self.model
+        return replace(self.model, constraints=()) if self.model.constraints else self.model
 
     @cached_property
     def symmetry(self) -> Symmetry:
@@ -140,7 +156,7 @@ class SpecProblem(Problem):
     def _unless_dear(self) -> FlatModel | None:
         with stage("lowering"):
             try:
-                return lower(self.facts, impatient=True)
+                return lower(self.facts, LAZY, impatient=True)
             except DearRules:
                 return None
 
@@ -151,11 +167,16 @@ class SpecProblem(Problem):
     @cached_property
     def lowered(self) -> FlatModel:
         with stage("lowering"):
-            return self._unless_dear or lower(self.facts)
+            return self._unless_dear or lower(self.facts, LAZY)
+
+    @cached_property
+    def decomposed(self) -> FlatModel:
+        with stage("lowering"):
+            return lower(self.facts) if self.lowered.constraints else self.lowered
 
     def model_for(self, takes: Takes) -> FlatModel:
-        if not takes:
-            return self.model
+        if takes <= LAZY:
+            return super().model_for(takes)
         with stage("lowering"):
             return simplified(lower(self.facts, takes))
 
@@ -167,7 +188,7 @@ class SpecProblem(Problem):
 
     @property
     def outline(self) -> FlatModel:
-        return self.relaxation.model if self.is_dear else self.model
+        return self.relaxation.model if self.is_dear else super().outline
 
     @cached_property
     def is_worth_testing(self) -> bool:
@@ -176,7 +197,7 @@ class SpecProblem(Problem):
             return True
         if not self.definition.pieces:
             return False
-        if self.is_dear:
+        if self.is_dear or self.lowered.constraints:
             return True
         return bool(self.lowered.variable_count > (self.lowered.facts >> 1).max(initial=0))
 

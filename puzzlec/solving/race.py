@@ -119,7 +119,7 @@ class Race(Run):
         if self.entrants == [entrant]:
             raise fault
         self._drop(entrant)
-        if len(self.entrants) == 1:
+        if len(self.entrants) == 1 and fault.diagnostics:
             self._warn(f"warning: {fault.diagnostics[0].message}")
 
     def _unlisted(self, entrant: Entrant, solutions: Ragged) -> Ragged:

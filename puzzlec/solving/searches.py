@@ -109,7 +109,7 @@ class Searches:
     def narrowed(self, query: Query, symmetric: bool = True) -> FlatModel:
         """A model of just the solutions that a query asks about."""
         query = replace(self._with_givens(query), symmetries=self._symmetries(symmetric))
-        return query.applied_to(self.portfolio.model)
+        return query.applied_to(self.portfolio.boolean_model)
 
     def totals(self, query: Query, symmetric: bool = True) -> Iterator[int]:
         """Lower bounds on the number of solutions, of which the last is exact."""
@@ -136,7 +136,7 @@ class Searches:
         driver, problem = self.driver, self.problem
         if driver.methods == (policy.TESTING,) or (driver.outsider and driver.outsider.takes):
             return False
-        if problem.is_dear:
+        if problem.is_dear or self.portfolio.model.constraints:
             return False
         return not isinstance(problem, GivenProblem) or self.portfolio.has_independent_parts
 
