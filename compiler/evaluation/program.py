@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -102,7 +103,7 @@ class Program:
         target = statement.target
         if isinstance(target, syntax.Name):
             path = LIBRARIES / f"{target.name}.puzzle"
-            known = sorted(library.stem for library in LIBRARIES.glob("*.puzzle"))
+            known = _library_names(LIBRARIES)
             if target.name not in known:
                 help = suggestion(target.name, known) or f"there are: {', '.join(known)}"
                 raise error(f"there is no library `{target.name}`", target.span, help)
@@ -110,7 +111,8 @@ class Program:
             path = self.access.checked_path(target.value, target.span)
         limits.IMPORT_DEPTH.check(len(importers), statement.span)
         try:
-            spec = read_spec(path, target.span)
+            is_library = isinstance(target, syntax.Name)
+            spec = _library(path) if is_library else read_spec(path, target.span)
         except PartlyRead as partly:
             spec = partly.spec
             self.faults += partly.diagnostics
@@ -128,6 +130,17 @@ class Program:
             if isinstance(target, syntax.Name):
                 self.libraries[spec.source] = {}
             self._add(spec, [*importers, identity])
+
+
+@cache
+def _library_names(folder: Path) -> list[str]:
+    return sorted(library.stem for library in folder.glob("*.puzzle"))
+
+
+@cache
+def _library(path: Path) -> syntax.Spec:
+    """Parsing one takes longer than solving a small puzzle of its genre."""
+    return read_spec(path)
 
 
 def is_param(definition: Binding) -> bool:
