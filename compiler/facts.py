@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property
@@ -112,19 +112,19 @@ class Facts:
 
     def arrangement(self, true_facts: Iterable[int]) -> Arrangement:
         """A variable with no value, or with several, is left out for the checker to find."""
-        pieces: list[Placed] = []
-        chosen: dict[Variable, list[int]] = {variable: [] for variable in self._variables}
-        for fact in sorted(true_facts):
-            if fact < self.placement_count:
-                pieces.append(self.placed(fact))
-            else:
-                variable, place = self.variable_of(fact)
-                chosen[variable].append(place)
+        facts = sorted(true_facts)
+        first = bisect_left(facts, self.placement_count)
+        pieces = map(self.placed, facts[:first])
         values = {}
-        for variable, own in chosen.items():
-            places = [sum(1 << bit for bit in own)] if is_wide(variable) else own
-            if len(places) == 1 and places[0] < len(variable.domain):
-                values[variable.name] = variable.domain[places[0]]
+        for variable, own in self.of_variable.items():
+            end = bisect_left(facts, own.stop, first)
+            if len(own) < len(variable.domain):  # it is wide
+                place = sum(1 << fact - own.start for fact in facts[first:end])
+                if place < len(variable.domain):
+                    values[variable.name] = variable.domain[place]
+            elif end == first + 1:
+                values[variable.name] = variable.domain[facts[first] - own.start]
+            first = end
         return Arrangement(tuple(pieces), values)
 
     def _images(self, motion: Motion) -> Ints | None:

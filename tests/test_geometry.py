@@ -129,3 +129,12 @@ def test_each_placement_knows_its_pose(grid, shape, piece):
         cells = [space.cells[cell] for cell in placements.cells[number]]
         assert space.orientation_of(cells)[0] == owner.poses[pose]
     assert len(placements.poses) == len(placements)
+
+
+@pytest.mark.parametrize("grid", list(GRIDS))
+@pytest.mark.parametrize("by_point", [False, True])
+def test_neighbours_inside_are_the_grids_that_lie_in_the_region(grid, by_point):
+    space = region(grid, "triangle(4)" if grid == "triangle" else "box(3, 4)")
+    for cell in {other for own in space.cells for other in space.neighbours(own, True)}:
+        inside = sorted(space.region.cells.intersection(space.neighbours(cell, by_point)))
+        assert space.neighbours_inside(cell, by_point) == inside

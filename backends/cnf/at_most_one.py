@@ -22,7 +22,8 @@ class Sink(Protocol):
 
 
 def pairwise(table: Ints, sink: Sink) -> None:
-    firsts, seconds = np.triu_indices(table.shape[1], 1)
+    places = np.arange(table.shape[1])
+    firsts, seconds = np.nonzero(places[:, None] < places)
     sink.implications(table[:, firsts], table[:, seconds] ^ 1)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,9 +16,11 @@ from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import error, suggestion
 from puzzlec.basics.ragged import Ints, Ragged, ints, offsets, without
 from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes
-from puzzlec.compiler.flat.model import Counts, FlatModel, negated
+from puzzlec.compiler.flat.model import Counts, FlatModel, is_negated, negated, variable_of
 
 T = TypeVar("T")
+
+_LONGEST_REMEMBERED = 40  # literals in a sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,32 @@ def _chosen(name: str, encodings: Mapping[str, T]) -> T:
         help = suggestion(name, encodings) or f"there are: {', '.join(encodings)}"
         raise error(f"there is no encoding `{name}`", None, help)
     return encodings[name]
+
+
+# Each literal's group, each one's weight, and the bounds.
+_Pattern = tuple[tuple[int, ...], tuple[int, ...], int, int]
+
+
+class _Template(NamedTuple):
+    """A circuit's clauses. Its variables are a row's literals, and then its own helpers."""
+
+    clauses: Ragged
+    input_count: int
+    helper_count: int
+
+
+def _template(counter: Callable[[counters.Sum], counters.Circuit], pattern: _Pattern) -> _Template:
+    grouping, weights, low, high = pattern
+    groups = defaultdict(list)
+    for place, (group, weight) in enumerate(zip(grouping, weights), 1):
+        groups[group].append((2 * place, weight))
+    circuit = counter(counters.Sum(list(groups.values()), low, high))
+    size = len(weights)
+    return _Template(Ragged.of(circuit.clauses), size, circuit.variable_count - size)
+
+
+# Puzzles of one genre have the same few short sums.
+_remembered_template = lru_cache(512)(_template)
 
 
 class _Encoder:
@@ -150,29 +179,30 @@ class _Encoder:
         homes = self.groups.homes[counts.literals.values]
         homes = np.where(homes == HOMELESS, -counts.literals.values, homes)
         weights = counts.literals.holding(counts.weights).lists()
-        patterns = defaultdict(list)
-        for row, own in enumerate(counts.literals.holding(homes).lists()):
+        bounds = zip(counts.low.tolist(), counts.high.tolist())
+        patterns: dict[_Pattern, list[int]] = defaultdict(list)
+        for row, (own, (low, high)) in enumerate(
+            zip(counts.literals.holding(homes).lists(), bounds)
+        ):
             numbers: dict[int, int] = {}
-            grouping = tuple(numbers.setdefault(home, len(numbers)) for home in own)
-            patterns[
-                grouping, tuple(weights[row]), int(counts.low[row]), int(counts.high[row])
-            ].append(row)
-        for (grouping, own_weights, low, high), rows in patterns.items():
-            groups = defaultdict(list)
-            for place, (group, weight) in enumerate(zip(grouping, own_weights), 1):
-                groups[group].append((2 * place, weight))
-            circuit = self.counter(counters.Sum(list(groups.values()), low, high))
-            self._stamp(circuit, counts.take(ints(rows)))
+            grouping = tuple([numbers.setdefault(home, len(numbers)) for home in own])
+            patterns[grouping, tuple(weights[row]), low, high].append(row)
+        for pattern, rows in patterns.items():
+            is_short = len(pattern[0]) <= _LONGEST_REMEMBERED
+            template = (_remembered_template if is_short else _template)(self.counter, pattern)
+            self._stamp(template, counts, ints(rows))
 
-    def _stamp(self, circuit: counters.Circuit, rows: Counts) -> None:
-        limits.CLAUSES.check(self.clause_count + len(circuit.clauses) * len(rows))
-        self.origins = rows.origins
-        inputs = rows.literals.values.reshape(len(rows), -1)
-        table = np.hstack([inputs, self.fresh(circuit.variable_count - inputs.shape[1])])
-        template = Ragged.of(circuit.clauses)
-        literals = table[:, template.values // 2 - 1] ^ (template.values & 1)
-        clauses = Ragged(offsets(np.tile(template.lengths, len(rows))), literals.ravel())
-        self._add(clauses, np.repeat(rows.origins, len(template)))
+    def _stamp(self, template: _Template, counts: Counts, rows: Ints) -> None:
+        clauses = template.clauses
+        limits.CLAUSES.check(self.clause_count + len(clauses) * len(rows))
+        self.origins = counts.origins[rows]
+        entries = counts.literals.starts[rows, None] + np.arange(template.input_count)
+        inputs = counts.literals.values[entries]
+        table = np.concatenate([inputs, self.fresh(template.helper_count)], axis=1)
+        literals = table[:, variable_of(clauses.values) - 1] ^ is_negated(clauses.values)
+        ends = clauses.starts[1:] + len(clauses.values) * np.arange(len(rows))[:, None]
+        starts = np.concatenate([[0], ends.ravel()])
+        self._add(Ragged(starts, literals.ravel()), self.origins.repeat(len(clauses)))
 
     def _colourings(self) -> None:
         """One literal for each colour in use, and each uncoloured option stands for itself."""

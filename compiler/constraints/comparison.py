@@ -70,14 +70,9 @@ class Compare(Term):
         if holds and self.sign != "!=" and (count := self._as_count(lowering)):
             lowering.builder.count(*count)
             return True
-        if self._equates_rules():
-            # Two plain literals are left to the rows below, by which a pass will merge them.
-            clauses = self._equivalence(lowering, holds)
-            if len(clauses) > 2:
-                lowering.builder.clauses(clauses)
-                return True
-        elif self.sign == ("!=" if holds else "==") and self._truth_table(lowering):
-            return False  # no one row leaves out a total, but a few clauses do
+        if (clauses := self._required_clauses(lowering, holds)) is not None:
+            lowering.builder.clauses(clauses)
+            return True
         (left, right), defined = lowering.numbers_of(self.operands)
         if holds:
             lowering.builder.clause([defined])
@@ -85,6 +80,14 @@ class Compare(Term):
         elif defined == TRUE:
             require_compared(lowering.numbers, _OPPOSITES[self.sign], right, left)
         return holds or defined == TRUE
+
+    def _required_clauses(self, lowering: Lowering, holds: bool) -> Clauses | None:
+        """None where rows are better. Passes merge the literals that a row says are equal."""
+        if self._equates_rules():
+            clauses = self._equivalence(lowering, holds)
+            return clauses if len(clauses) > 2 else None
+        must_differ = self.sign == ("!=" if holds else "==")
+        return self.clauses(lowering, holds) if must_differ else None
 
     def clauses(self, lowering: Lowering, holds: bool) -> Clauses | None:
         if self._equates_rules():

@@ -51,7 +51,7 @@ def _grouped(world: World, keys: Ints) -> list[Shape]:
     """Shapes of the cells that have equal rows in `keys`."""
     cells, (values, lines) = world.space.cells, np.unique(pack(keys), return_inverse=True)
     groups = Ragged.grouped(lines, np.arange(len(cells)), len(values)).lists()
-    return [Shape(frozenset(map(cells.__getitem__, group))) for group in groups]
+    return [Shape.in_order([cells[number] for number in group]) for group in groups]
 
 
 def _lines(axis: str, world: World) -> list[Shape]:
@@ -82,7 +82,11 @@ def _blocks(world: World, *sides: Value) -> list[Shape]:
 
 
 def _neighbours(by_point: bool, world: World, cell: Cell) -> Shape:
-    return Shape(world.space.region.cells.intersection(world.space.neighbours(cell, by_point)))
+    key = _neighbours, by_point, cell
+    if key not in world.remembered:
+        world.remembered[key] = Shape.in_order(world.space.neighbours_inside(cell, by_point))
+    shape: Shape = world.remembered[key]
+    return shape
 
 
 def _polyforms(world: World, size: Value) -> PieceSet:

@@ -25,8 +25,8 @@ def _links_at(world: World, cell: Cell) -> list[Link]:
     space = world.space
     if cell not in space.numbers:
         return []
-    others = sorted(space.region.cells.intersection(space.neighbours(cell)))
-    return [(min(cell, other), max(cell, other)) for other in others]
+    others = space.neighbours_inside(cell)
+    return [(other, cell) if other < cell else (cell, other) for other in others]
 
 
 def _need_plane(world: World, what: str) -> None:
@@ -50,7 +50,8 @@ def _borders(world: World) -> list[Border]:
 
 def _borders_of(world: World, cell: Cell) -> list[Border]:
     _need_plane(world, "borders")
-    return borders_of(world.grid, cell)
+    known = world.region.borders_by_cell.get(cell) if world.region else None
+    return known or borders_of(world.grid, cell)
 
 
 def _as_step(world: World, value: Value) -> Cell:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -13,6 +13,13 @@ from puzzlec.compiler.space.vectors import Cell
 @dataclass(frozen=True)
 class Shape:
     cells: frozenset[Cell]
+
+    @staticmethod
+    def in_order(cells: Sequence[Cell]) -> Shape:
+        """From different cells that are in reading order already."""
+        shape = Shape(frozenset(cells))
+        vars(shape)["ordered"] = tuple(cells)
+        return shape
 
     @cached_property
     def ordered(self) -> tuple[Cell, ...]:

@@ -19,7 +19,7 @@ from puzzlec.basics.ragged import Bools, Ints, ints
 from puzzlec.basics.source import Span
 from puzzlec.compiler.space.grid import Grid
 from puzzlec.compiler.space.pieces import Orientation
-from puzzlec.compiler.space.points import Border, Point, borders_of, point_at, points_of
+from puzzlec.compiler.space.points import Border, Point, borders_of, point_at
 from puzzlec.compiler.space.shapes import Shape, connected_parts
 from puzzlec.compiler.space.vectors import Cell, Turn, Vector, minus, plus
 
@@ -95,6 +95,14 @@ class Space:
         """The cells that share a side, or else a point, whether or not they are in the region."""
         return self.grid.neighbours(cell, by_point)
 
+    def neighbours_inside(self, cell: Cell, by_point: bool = False) -> list[Cell]:
+        """Only those in the region, in reading order."""
+        number, cells = self.numbers.get(cell), self.cells
+        if number is None:
+            return sorted(self.region.cells.intersection(self.neighbours(cell, by_point)))
+        others = (self.surroundings if by_point else self.sides)[number].tolist()
+        return [cells[other] for other in sorted(set(others)) if other != OUTSIDE]
+
     def _stepped(self, offsets: Mapping[Vector, Sequence[Vector]]) -> Ints:
         steps: Ints = pack(np.array(list(offsets.values())))[self.kinds]
         return self._keys[:, None] + steps
@@ -130,11 +138,15 @@ class Space:
 
     @cached_property
     def corner_points(self) -> tuple[Point, ...]:
-        return tuple(sorted({point for cell in self.cells for point in points_of(self.grid, cell)}))
+        return tuple(sorted(set(chain.from_iterable(self.borders))))
+
+    @cached_property
+    def borders_by_cell(self) -> dict[Cell, list[Border]]:
+        return {cell: borders_of(self.grid, cell) for cell in self.cells}
 
     @cached_property
     def borders(self) -> tuple[Border, ...]:
-        return tuple(sorted({side for cell in self.cells for side in borders_of(self.grid, cell)}))
+        return tuple(sorted(set(chain.from_iterable(self.borders_by_cell.values()))))
 
     @cached_property
     def holes(self) -> frozenset[Cell]:

@@ -26,12 +26,14 @@ def fill_pigeonholes(model: FlatModel) -> FlatModel:
     optional = counts.exclusive & (counts.low == 0)
     if not len(tallies) or not optional.any():
         return model
+    lengths = counts.literals.lengths
+    tallies = tallies[lengths[tallies] <= counts.low[tallies] * lengths[optional].max()]
     at_most_ones = AtMostOnes(counts, optional, model.literal_count)
     low, keep = counts.low.copy(), np.ones(len(counts), np.bool_)
     for tally in tallies.tolist():
         literals, pigeons = counts.literals[tally], counts.low[tally]
         rows, shared = at_most_ones.overlaps(literals)
-        untried = rows[shared == counts.literals.lengths[rows]].tolist()  # wholly within the tally
+        untried = rows[shared == lengths[rows]].tolist()  # wholly within the tally
         for _ in range(_PARTITIONS_TRIED):
             holes, held = _disjoint_rows(counts.literals, untried)
             outside = len(literals) - held
@@ -40,7 +42,8 @@ def fill_pigeonholes(model: FlatModel) -> FlatModel:
             if len(holes) == pigeons and not outside:
                 low[holes] = 1
                 keep[tally] = False
-            untried = sorted(set(untried) - set(holes))
+            if not (untried := sorted(set(untried) - set(holes))):
+                break
     return replace(model, counts=replace(counts, low=low).where(keep))
 
 
