@@ -8,6 +8,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from puzzlec.basics import limits
+from puzzlec.basics.collector import collector_paused
 from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestion
 from puzzlec.basics.faults import MOST_FAULTS, Faults
 from puzzlec.basics.source import Span
@@ -63,6 +64,7 @@ def with_later_faults(partly: PartlyRead, allow_read: AllowedPaths = ()) -> Puzz
     return partly
 
 
+@collector_paused()
 def _elaborated(spec: syntax.Spec, program: Program) -> Elaborated:
     lost = set(program.lost)
     word = None

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from puzzlec.basics.collector import collector_paused
 from puzzlec.basics.diagnostics import placed_at
 from puzzlec.basics.ragged import Ints, ints
 from puzzlec.basics.source import Span
@@ -20,6 +21,7 @@ from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.terms import Variable
 
 
+@collector_paused()
 def lower(facts: Facts, takes: Takes = frozenset(), impatient: bool = False) -> FlatModel:
     """The model of a puzzle. It still needs its passes.
 
