@@ -77,6 +77,10 @@ class Term:
         """A few clauses that are all true just when it holds, or fails. They spare its literal."""
         return None
 
+    def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
+        """Like `require`, except where one of some other rules holds, or fails, in its place."""
+        return False
+
     def require_of_each(self, lowering: Lowering, copy: Copy, subjects: Bools, holds: bool) -> bool:
         """The same, for whichever of the marked placements the copy stands for."""
         return False

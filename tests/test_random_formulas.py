@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import product
+from math import comb
 
 import pytest
 from hypothesis import given, note
@@ -80,6 +81,10 @@ class Formulas:
                 (f"([{few}] in {rows})", lambda v: fs(v) in rows),
                 (f"(count([{few}]) {sign} {bound})", lambda v: compare(sum(fs(v)), bound)),
                 (f"({bound} {sign} count([{many}]))", lambda v: compare(bound, sum(gs(v)))),
+                (
+                    f"({x} implies count([{many}]) {sign} {bound})",
+                    lambda v: not f(v) or compare(sum(gs(v)), bound),
+                ),
                 (f"(count([{many}]) in {totals})", lambda v: sum(gs(v)) in totals),
             ]
         )
@@ -109,6 +114,7 @@ def test_models_conditions_and_relaxations(monkeypatch, is_tight):
         monkeypatch.setattr(walk, "MOST_SPELT_OUT", 6)
         monkeypatch.setattr(walk, "MOST_COMBINATIONS", 3)
         monkeypatch.setattr(truth_tables, "MOST_CLAUSES", 4)
+        monkeypatch.setattr(truth_tables, "WIDEST", 2)
 
     @given(randoms)
     def agree(random):
@@ -136,6 +142,12 @@ def test_models_conditions_and_relaxations(monkeypatch, is_tight):
 def test_a_small_rule_needs_no_helper(rule):
     text = f"var x[0..3] in bool\nvar a in 1..3\nvar b in 1..3\n{rule}"
     assert lower(Facts(puzzlec.loads(text).definition)).variable_count == 4 + 3 + 3
+
+
+def test_a_long_count_that_a_rule_implies_needs_no_helper():
+    puzzle = puzzlec.loads("var p in bool\nvar x[1..10] in bool\np implies count(x) == 3")
+    assert lower(Facts(puzzle.definition)).variable_count == 11
+    assert puzzle.count().total == 2**10 + comb(10, 3)
 
 
 def test_a_chain_of_shared_rules_is_not_spelt_out():

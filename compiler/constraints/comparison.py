@@ -81,6 +81,23 @@ class Compare(Term):
             require_compared(lowering.numbers, _OPPOSITES[self.sign], right, left)
         return holds or defined == TRUE
 
+    def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
+        """For a long count. Its literal would take a counter in each direction."""
+        count = self._as_count(lowering) if holds and self.sign != "!=" else None
+        if count is None or len(count[0]) <= truth_tables.WIDEST:
+            return False
+        (literals, low, high), builder = count, lowering.builder
+        size, key = len(literals), (Compare, frozenset(literals), low, high)
+        if key in builder.shared or not 0 <= low <= high <= size:  # then a literal is better
+            return False
+        excused = builder.shared[key] = builder.any(map(lowering.literal, excuses))
+        ones = [1] * size
+        if low > 0:
+            builder.count([*literals, excused], low, size + low, [*ones, low])
+        if high < size:
+            builder.count([*literals, negated(excused)], 0, size, [*ones, size - high])
+        return True
+
     def _required_clauses(self, lowering: Lowering, holds: bool) -> Clauses | None:
         """None where rows are better. Passes merge the literals that a row says are equal."""
         if self._equates_rules():

@@ -81,7 +81,7 @@ class Junction(Term):
         if self.is_and == holds:
             for operand in self.operands:
                 lowering.require(operand, holds)
-        else:
+        elif not lowering.require_unless(self.operands[-1], holds, self.operands[:-1]):
             lowering.builder.clauses(self.clauses(lowering, holds))
         return True
 

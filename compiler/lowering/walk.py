@@ -117,6 +117,14 @@ class Lowering:
                 return
         self.builder.clauses(self.clauses(term, holds))
 
+    def require_unless(self, term: Operand, holds: bool, excuses: Sequence[Operand]) -> bool:
+        """Says whether the rule has a way to be required that costs less than its literal."""
+        if not isinstance(term, Term) or term in self.known:
+            return False
+        return not (self.takes and self._may_keep(term)) and term.require_unless(
+            self, holds, excuses
+        )
+
     def clauses(self, term: Operand, holds: bool) -> Clauses:
         """They are all true just when a rule holds, or fails. A large rule gives its literal."""
         literal = self.known.get(term)
