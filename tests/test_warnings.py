@@ -14,7 +14,7 @@ COMMANDS = ["solve", "count", "show", "explain", "estimate", "test", "decode", "
 @pytest.fixture
 def lowerings(monkeypatch):
     calls, lower = [], problems.lower
-    monkeypatch.setattr(problems, "lower", lambda facts: calls.append(1) or lower(facts))
+    monkeypatch.setattr(problems, "lower", lambda *a, **k: calls.append(1) or lower(*a, **k))
     return calls
 
 

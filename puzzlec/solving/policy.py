@@ -66,7 +66,7 @@ class Traits:
     is_packing: bool
     is_small_cover: bool
     is_projected: bool
-    has_cuts: bool
+    has_cuts: bool = False
 
     @staticmethod
     def of(model: FlatModel) -> Traits:
