@@ -1,7 +1,7 @@
 """`connected`, `components`, `component`, `loop` and `path` against brute force."""
 
 import random
-from itertools import combinations, permutations, product
+from itertools import combinations, pairwise, permutations, product
 
 import pytest
 from support.outside import exported_solutions
@@ -37,9 +37,9 @@ def is_walk(pairs, ends):
     nodes = set().union(*pairs, ends or ())
     for order in permutations(nodes):
         walk = order + order[:1] if ends is None else order
-        if set(map(frozenset, zip(walk, walk[1:]))) == pairs:
-            if len(order) > 2 if ends is None else (order[0], order[-1]) == ends:
-                return True
+        fits = len(order) > 2 if ends is None else (order[0], order[-1]) == ends
+        if fits and set(map(frozenset, pairwise(walk))) == pairs:
+            return True
     return False
 
 
