@@ -44,6 +44,16 @@ def cover_package(package: str, instance: Instance) -> Contender:
     return run
 
 
+def graphillion(height: int, width: int) -> Contender:
+    """It counts the loops on a grid of cells."""
+
+    def run(bench: Bench) -> Outcome:
+        _require("graphillion")
+        return bench.worker("grid_loops", height=height, width=width)
+
+    return run
+
+
 def general_solver(name: str, instance: Instance, rules: str) -> Contender:
     def run(bench: Bench) -> Outcome:
         _require(GENERAL_SOLVERS[name])

@@ -87,6 +87,15 @@ def _logic(name: str, instance: Instance) -> Row:
     return Row(name, {"puzzlec": product.search(instance, "solve")}, expected={"solvable": True})
 
 
+def _loops(height: int, width: int) -> Row:
+    instance = Instance("loops", {"board": f"{height}x{width}"})
+    runs = {
+        "puzzlec": product.search(instance, "count", with_build=True),
+        "Graphillion": peers.graphillion(height, width),
+    }
+    return Row(f"loops-{height}x{width}", runs)
+
+
 def _start_up(name: str, ours: Contender) -> Row:
     imports = product.command(sys.executable, "-c", "import lark, numpy")
     return Row(name, {"puzzlec": ours, "import lark, numpy": imports}, "process")
@@ -150,6 +159,15 @@ SUITES: dict[str, list[Row]] = {
         _logic("queens-by-column-200", Instance("queens-by-column", {"n": 200})),
         _logic("fifteen-20", Instance(instances.fifteen_puzzle)),
         _logic("colouring-1000", Instance(instances.colouring)),
+    ],
+    "graphs": [
+        _loops(12, 10),
+        _loops(13, 13),
+        Row(
+            "knights-6x6",
+            {"puzzlec": product.search(Instance("knights"), "count", with_build=True)},
+            expected={"total": 9862},
+        ),
     ],
     "export": [
         Row(f"{name}-{target}", {"puzzlec": product.export(instance, target)})

@@ -7,15 +7,15 @@ last; fields that are never needed together share their bits.
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from puzzlec.backends.cover.frontier.key_bits import KeyBits
 from puzzlec.backends.cover.matrix.tables import Tables
-from puzzlec.backends.cover.native.records import STAGED, Layer
+from puzzlec.backends.cover.native.records import Layer
 from puzzlec.basics.ragged import Ints, Ragged, ints
 
 _FIELDS_A_BATCH = 20_000
@@ -75,24 +75,16 @@ class Schedule:
 
     def place_fields(self) -> Iterator[int]:
         """Gives each field its bits, none across two words. Yields the sizes of batches placed."""
-        places, top = [0] * len(self._first), 0
-        released: dict[int, list[tuple[int, int]]] = {}  # by width, (last step, place)
+        places, bits = [0] * len(self._first), KeyBits()
         by_start = np.argsort(self._first, kind="stable")
         columns = (by_start, *(a[by_start] for a in (self._first, self._last, self._fields.widths)))
         rows = zip(*(column.tolist() for column in columns))
         for placed, (field, first, last, width) in enumerate(rows, 1):
-            heap = released.setdefault(width, [])
-            if heap and heap[0][0] < first:
-                place = heapq.heappop(heap)[1]
-            else:
-                place = top if top % 64 + width <= 64 else top + -top % 64
-                top = place + width
-            places[field] = place
-            heapq.heappush(heap, (last, place))
+            places[field] = bits.place(first, last, width)
             if placed % _FIELDS_A_BATCH == 0:
                 yield _FIELDS_A_BATCH
         yield len(places) % _FIELDS_A_BATCH
-        self._places, self.key_words = ints(places), (top + 63) // 64
+        self._places, self.key_words = ints(places), bits.words
 
     @cached_property
     def _by_step(self) -> tuple[Ragged, Ragged, Ragged, Ragged, Ragged]:
@@ -132,7 +124,6 @@ class Schedule:
             required=closing[0],
             kept=~closing[1],
             floors=np.column_stack([*self._located(ended + bit_count), tables.low[ended]]),
-            stage=np.empty((STAGED + len(options) + 1, self.key_words + 2), np.int64),
         )
         return layer
 

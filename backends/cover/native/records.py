@@ -27,6 +27,19 @@ PAUSED = 1
 FULL = 2
 OVERFLOWED = 3
 
+# What a move of a partition layer may do, besides testing and setting bits.
+ADD_WEIGHT = 0
+EXTEND_ROUTE = 1
+FORGET_PASSED = 2
+MERGE_PARTS = 3
+RETIRE_NODE = 4
+ACTION_WORDS = 8
+ALWAYS = -1  # in place of the bit on which an action depends
+
+# A node's label on a route is 0 if unused, PASSED, or OPEN_END plus twice the other end's slot.
+OPEN_END = 1
+PASSED = 2
+
 # What shaving knows of an option.
 UNTRIED = 0
 SPARED = 1
@@ -215,22 +228,12 @@ class Level(Record):
 
 
 @record
-class Layer(Record):
-    """One step of frontier counting: from every state before an item to every state after it."""
+class StateTable(Record):
+    """One step of counting by states: from every state before the step to every state after it."""
 
     key_words: int
-    item_word: int
-    item_bit: int
-    move_count: int
-    moves: Words  # per option: a key of bits that must be clear, then a key of bits to set
-    share_starts: Words
-    shares: Words  # per option and count: word, shift, mask, weight, most allowed, most recorded
-    required: Words  # a key of the bits that must be set after the step
-    kept: Words  # a key of the bits that still matter after the step
-    floor_count: int
-    floors: Words  # per count that ends here: word, shift, mask, least allowed
+    move_count: int  # the most successors of one state
     stage: Words  # successors on their way to the targets: a key, its source and its home slot
-
     sources: Words  # records of a key and `source_limbs` limbs
     source_limbs: int
     cursor: int
@@ -241,3 +244,29 @@ class Layer(Record):
     target_room: int
     slots: Words  # an open-addressed index of the targets, in 32-bit halves
     slot_shift: int
+
+
+@record
+class Layer(StateTable):
+    """A step of frontier counting, which settles one item."""
+
+    item_word: int
+    item_bit: int
+    moves: Words  # per option: a key of bits that must be clear, then a key of bits to set
+    share_starts: Words
+    shares: Words  # per option and count: word, shift, mask, weight, most allowed, most recorded
+    required: Words  # a key of the bits that must be set after the step
+    kept: Words  # a key of the bits that still matter after the step
+    floor_count: int
+    floors: Words  # per count that ends here: word, shift, mask, least allowed
+
+
+@record
+class PartitionLayer(StateTable):
+    """A step of counting by partitions, which settles a few variables."""
+
+    moves: Words  # per move, four keys: bits to test, what they must be, bits to keep, bits to set
+    action_starts: Words
+    actions: Words  # ACTION_WORDS each: a kind, and the arguments of its function
+    kept: Words  # a key of the bits that still matter after the step
+    graphs: Words  # per graph: slot count, label mask, its `closed` bit, each label's first bit

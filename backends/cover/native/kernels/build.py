@@ -9,8 +9,22 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
-from puzzlec.backends.cover.native.kernels import layers, position, probe, shave, walk
-from puzzlec.backends.cover.native.kernels.primitives import WORDS, as_job, as_layer
+from puzzlec.backends.cover.native.kernels import (
+    layers,
+    partitions,
+    position,
+    probe,
+    shave,
+    states,
+    walk,
+)
+from puzzlec.backends.cover.native.kernels.primitives import (
+    WORDS,
+    as_job,
+    as_layer,
+    as_partition_layer,
+    as_state_table,
+)
 from puzzlec.backends.cover.native.loader import store, target_machine
 
 ENTRIES: dict[str, tuple[Callable[[Any], int], Callable[[Any], Any]]] = {
@@ -19,7 +33,8 @@ ENTRIES: dict[str, tuple[Callable[[Any], int], Callable[[Any], Any]]] = {
     "probe": (probe.probe, as_job),
     "shave": (shave.shave, as_job),
     "advance_layer": (layers.advance_layer, as_layer),
-    "index_layer": (layers.index_layer, as_layer),
+    "advance_partitions": (partitions.advance_partitions, as_partition_layer),
+    "index_targets": (states.index_targets, as_state_table),
 }
 
 

@@ -19,7 +19,16 @@ from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from puzzlec.backends.cover.native.loader import processor
-from puzzlec.backends.cover.native.records import Frame, Job, Layer, Level, Record, Words
+from puzzlec.backends.cover.native.records import (
+    Frame,
+    Job,
+    Layer,
+    Level,
+    PartitionLayer,
+    Record,
+    StateTable,
+    Words,
+)
 
 # Words in a vector. With more than a register holds, the scan runs out of registers.
 LANES = 8 if "+avx512f" in processor()[2] else 4
@@ -122,9 +131,13 @@ def _view(cls: type[R]) -> Callable[[Words], R]:
     kind = type(cls.__name__, (types.Record,), stand_in)(fields, ctypes.sizeof(cls), aligned=True)
     register_model(type(kind))(models.RecordModel)
     _TYPES[cls.__name__] = kind
-    pointer = ir.ArrayType(ir.IntType(8), kind.size).as_pointer()
-    view = _instruction(cls.__name__, "Words")(lambda builder, at: builder.bitcast(at, pointer))
-    return cast(Callable[[Words], R], view)
+    return _cast("Words", cls)
+
+
+def _cast(source: str, cls: type[R]) -> Callable[[Any], R]:
+    pointer = ir.ArrayType(ir.IntType(8), ctypes.sizeof(cls)).as_pointer()
+    view = _instruction(cls.__name__, source)(lambda builder, at: builder.bitcast(at, pointer))
+    return cast(Callable[[Any], R], view)
 
 
 def _llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -133,6 +146,10 @@ def _llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
 
 
 as_job, as_frame, as_level, as_layer = _view(Job), _view(Frame), _view(Level), _view(Layer)
+as_state_table, as_partition_layer = _view(StateTable), _view(PartitionLayer)
+# Numba does not know that a record is also its base.
+table_of_layer = _cast("Layer", StateTable)
+table_of_partition_layer = _cast("PartitionLayer", StateTable)
 
 _operator(operator.add, "Words", "int", lambda builder, at, offset: builder.gep(at, [offset]))
 _operator(operator.and_, "Lanes", "Lanes", ir.IRBuilder.and_)
