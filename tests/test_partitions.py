@@ -11,7 +11,7 @@ from support.demands import brute_count, connected, grid, literals, model_of, ro
 from puzzlec.backends.cover.native import loader
 from puzzlec.backends.partitions.rules import Rules, can_count
 from puzzlec.backends.partitions.run import PartitionRun
-from puzzlec.backends.solver import Unavailable
+from puzzlec.backends.solver import Goal, Unavailable
 from puzzlec.compiler.flat.model import FALSE, TRUE
 from puzzlec.compiler.flat.passes.tidying import tidy
 
@@ -165,7 +165,7 @@ def test_only_the_rows_that_a_route_implies_are_dropped():
     needed = degree_rows(tour, 0, 1)[4], degree_rows(tour, 2, 2)[1]
     implied = [*degree_rows(tour, 0, 2), (literals(12), [1] * 12, 1, 12), ([3, 4], [1, 1], 1, 2)]
     rules = Rules.of(tidy(model_of(12, [tour], [*needed, *implied])))
-    assert [row.origin for row in rules.rows] == [0, 1]
+    assert [row[:4] for row in rules.rows] == list(needed)
 
 
 def test_the_steps_and_the_outlook_are_the_same_every_time():
@@ -186,6 +186,13 @@ def test_it_gives_up_when_the_states_do_not_fit(monkeypatch):
     monkeypatch.setenv("PUZZLEC_MAX_MEMORY", "1")
     with pytest.raises(Unavailable, match="needs more than 1 MB"):
         finished(loops(14, 14))
+
+
+def test_unless_counting_it_does_not_finish_on_a_model_with_solutions():
+    run = PartitionRun(loops(3, 3), Goal.FIRST)
+    while not run.is_of_no_use:
+        run.step()
+    assert not run.finished and run.total == 0
 
 
 def test_what_it_cannot_count():

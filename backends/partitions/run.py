@@ -12,7 +12,7 @@ from puzzlec.backends.partitions.ordering import narrowest_order
 from puzzlec.backends.partitions.plan import Plan
 from puzzlec.backends.partitions.rules import Rules, can_count
 from puzzlec.backends.partitions.steps import steps_of
-from puzzlec.backends.solver import NOTHING, Outlook, Run, Unavailable
+from puzzlec.backends.solver import NOTHING, Goal, Outlook, Run, Unavailable
 from puzzlec.basics import limits
 from puzzlec.basics.diagnostics import Diagnostic
 from puzzlec.basics.ragged import Ragged
@@ -29,10 +29,12 @@ _ACTION_WORK = 3e-9  # as most moves fail their tests, and take no action
 
 
 class PartitionRun(Run):
-    """It finds no solution, and its total is 0 until it has finished."""
+    """It finds no solution, so unless counting it can only finish on none."""
 
-    def __init__(self, model: FlatModel) -> None:
+    def __init__(self, model: FlatModel, goal: Goal = Goal.COUNT) -> None:
         assert can_count(model)
+        self.is_of_no_use = False
+        self._goal = goal
         self._forecast = Forecast()
         self._work_per_state = 0.0
         self._counting = self._count(model)
@@ -62,6 +64,7 @@ class PartitionRun(Run):
 
     def close(self) -> None:
         self._counting = iter(())  # frees the states
+        self._forecast = Forecast()
 
     def _count(self, model: FlatModel) -> Iterator[float]:
         """Like the generators that it calls, it yields the work done since it last did."""
@@ -98,4 +101,7 @@ class PartitionRun(Run):
             if number % (len(steps) // 64 + 1) == 0:
                 self._forecast = states.forecast(widths[number:])
                 self._work_per_state = kernel_work / states.handled
-        self.total, self.finished = states.total, True
+        if self._goal is Goal.COUNT or not states.total:
+            self.total, self.finished = states.total, True
+        else:
+            self.is_of_no_use = True

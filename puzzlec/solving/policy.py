@@ -11,17 +11,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from math import inf
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from puzzlec.backends.cover.glance import is_plain_cover
 from puzzlec.backends.cover.runs import FrontierRun
+from puzzlec.backends.partitions.rules import can_count
 from puzzlec.backends.solver import Goal, Outlook, Run
 from puzzlec.compiler.flat.graphs import FlatGraph
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.solving.race import Entrant
 
+if TYPE_CHECKING:
+    from puzzlec.backends.partitions.run import PartitionRun
+
 GLANCE, SEARCH, RESTARTS, FRONTIER = "glance", "search", "restarts", "frontier"
 SAT, GATES, TESTING = "sat", "sat-without-cuts", "generate-and-test"
+PARTITIONS = "partitions"
 GOALS_OF_METHOD = {
     GLANCE: set(Goal),
     SEARCH: set(Goal),
@@ -30,6 +35,7 @@ GOALS_OF_METHOD = {
     SAT: set(Goal),
     GATES: set(Goal),
     TESTING: set(Goal),
+    PARTITIONS: {Goal.COUNT},
 }
 METHODS_OF_ENGINE = {
     "auto": tuple(GOALS_OF_METHOD),
@@ -54,6 +60,10 @@ _WORK_A_GATE = 6e-5  # to make it, simplify it and load it
 _GATES_SHARE = 0.5
 _MOST_GATES = 300_000
 _GATES_A_NODE = 12  # for each further constraint on a graph
+_MANY_SOLUTIONS = 10  # a puzzle with more is no puzzle, and probably has too many to list
+_PARTITIONS_SHARE = 10.0  # of such a count
+_PARTITIONS_HEDGE = 0.25  # its share until then
+_REFUTING_DELAY = 1.0  # a search that finds nothing for so long may have nothing to find
 _NO_OUTLOOK = Outlook(0.0, 0.0, 0.0)
 
 
@@ -67,6 +77,7 @@ class Traits:
     is_small_cover: bool
     is_projected: bool
     has_cuts: bool = False
+    suits_partitions: bool = False
 
     @staticmethod
     def of(model: FlatModel) -> Traits:
@@ -79,6 +90,7 @@ class Traits:
             is_small_cover=entries <= _LARGEST_GLANCE and is_plain_cover(model),
             is_projected=model.is_projected,
             has_cuts=bool(model.constraints),
+            suits_partitions=bool(model.constraints) and can_count(model),
         )
 
 
@@ -114,6 +126,7 @@ def entrants(starts: Mapping[str, Callable[[], Run | None]], situation: Situatio
 class _Policy:
     def __init__(self, starts: Mapping[str, Callable[[], Run | None]], situation: Situation):
         self.situation, self.goal = situation, situation.goal
+        self.partitions: Entrant | None = None
         if SEARCH not in starts:
             self.sat = Entrant(SAT, starts[SAT])
             self.entrants = [self.sat]
@@ -125,6 +138,8 @@ class _Policy:
         if SAT in starts:
             self._enter_sat(starts[SAT])
             self._enter_gates(starts[GATES])
+        if PARTITIONS in starts and not situation.is_dear and situation.traits().suits_partitions:
+            self._enter_partitions(starts[PARTITIONS])
         if TESTING in starts:
             self._enter_testing(starts[TESTING])
         if self._is_worth_a_glance():
@@ -170,8 +185,26 @@ class _Policy:
 
     def _once_gates_are_due(self, start: Callable[[], Run | None]) -> Run | None:
         """That is when cuts have taken as much work as making the gates will."""
-        is_due = self.sat.work >= self.situation.decomposing_work()
-        return start() if is_due else None
+        needed = self.situation.decomposing_work()
+        outlook = self.partitions and self.partitions.run and self.partitions.run.outlook()
+        if outlook and outlook.work_left < _PARTITIONS_SHARE * needed:
+            return None
+        return start() if self.sat.work >= needed else None
+
+    def _enter_partitions(self, start: Callable[[], Run | None]) -> None:
+        """Unless counting, it can only show that there is no solution."""
+        self.partitions = Entrant(PARTITIONS, start, self._partitions_share, _REFUTING_DELAY)
+        self.entrants.append(self.partitions)
+        if self.goal is Goal.COUNT:
+            self.partitions.delay = self._sat_head_start()
+            if self.situation.has_kernels():
+                self.sat.share = self._sat_share_before_partitions
+
+    def _sat_share_before_partitions(self) -> float:
+        """Its head start is for puzzles with few solutions, and ends when it finds many."""
+        if self.partitions and self.sat.total > _MANY_SOLUTIONS:
+            self.partitions.delay, self.sat.share = 0.0, self._sat_share
+        return self._sat_share()
 
     def _sat_head_start(self) -> float:
         situation, traits = self.situation, self.situation.traits()
@@ -190,6 +223,7 @@ class _Policy:
 
     def _enter_testing(self, start: Callable[[], Run | None]) -> None:
         self.testing = Entrant(TESTING, start, self._testing_share)
+        self._others_wait_for_testing = True
         if self.situation.is_dear:
             self._put_first(self.testing, _DEAR_LOWERING)
         elif (set_up := _COVER_SET_UP * self.situation.traits().entries) > 1:
@@ -243,6 +277,15 @@ class _Policy:
         share = 0.01 + 0.95 / (1 + 5 * needed / max(search_left, 1e-3)) ** 2
         return share if self.goal is Goal.COUNT else share / 3
 
+    def _partitions_share(self) -> float:
+        run = cast("PartitionRun | None", self.partitions and self.partitions.run)
+        found = max(entrant.total for entrant in self.entrants)
+        if self.goal is not Goal.COUNT and (found or (run and run.is_of_no_use)):
+            return 0.0
+        if found <= _MANY_SOLUTIONS:
+            return 0.0 if run and run.is_hopeless else _PARTITIONS_HEDGE
+        return _PARTITIONS_HEDGE if run and run.is_hopeless else _PARTITIONS_SHARE
+
     def _sat_share(self) -> float:
         if self.search.run is None and self.goal is not Goal.FIRST:
             return 1.0
@@ -264,7 +307,8 @@ class _Policy:
         outlook = self.testing.run and self.testing.run.outlook()
         if not outlook:
             return 1.0
-        if outlook.work_left > _HOPELESS:  # so the others need not wait for it
+        if outlook.work_left > _HOPELESS and self._others_wait_for_testing:
+            self._others_wait_for_testing = False  # a later delay is that of one that is not ready
             for other in self.entrants:
                 other.delay = min(other.delay, self.testing.work + _HEAD_START)
         others_left = self._search_outlook().work_left if self.search.run else inf

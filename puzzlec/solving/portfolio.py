@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from puzzlec.backends.cover.engine import CoverSolver
 from puzzlec.backends.cover.glance import Glance, is_plain_cover
 from puzzlec.backends.cover.native import loader
+from puzzlec.backends.partitions.rules import can_count
 from puzzlec.backends.protocol import Backend
 from puzzlec.backends.solver import Goal, Query, Resources, Run, Solver
 from puzzlec.basics.child import result_of
@@ -164,6 +165,7 @@ class _Methods:
             policy.SEARCH: (lambda: search) if search else partial(self._on_kernels, self._search),
             policy.RESTARTS: partial(self._on_kernels, self._restarts),
             policy.FRONTIER: partial(self._on_kernels, self._frontier),
+            policy.PARTITIONS: partial(self._on_kernels, self._partitions),
             policy.SAT: lambda: self.portfolio.sat.start(self.query, self.resources),
             policy.GATES: lambda: self.portfolio.sat_with_gates.start(self.query, self.resources),
         }
@@ -211,6 +213,14 @@ class _Methods:
         if self.query.goal is Goal.COUNT and self.portfolio.model.is_projected:
             raise error(f"the method `{policy.FRONTIER}` cannot count with hidden variables")
         return self.portfolio.cover.frontier(self._symmetric, self.resources)
+
+    def _partitions(self) -> Run:
+        from puzzlec.backends.partitions.run import PartitionRun  # most commands never need it
+
+        if not can_count(self.portfolio.model):
+            obstacles = "hidden variables or `component`"
+            raise error(f"the method `{policy.PARTITIONS}` cannot count with {obstacles}")
+        return PartitionRun(self.query.applied_to(self.portfolio.model), self.query.goal)
 
     def outsider(self) -> Run:
         backend = self.driver.outsider
