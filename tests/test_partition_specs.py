@@ -126,8 +126,9 @@ def test_it_stays_out_of_a_puzzle_with_few_solutions():
 def test_it_joins_a_search_that_finds_nothing(monkeypatch):
     """No loop visits an odd number of cells, which takes SAT seconds to prove."""
     monkeypatch.setattr(policy, "_REFUTING_DELAY", 0.01)
+    monkeypatch.setattr(policy, "_PARTITIONS_HEDGE", 20.0)
     everywhere = "for c in cells: count(line[l] for l in links_at(c)) == 2"
-    text = "region 9x41\n" + LOOP + everywhere
+    text = "region 13x13\n" + LOOP + everywhere
     solution, methods = raced(text, lambda puzzle: puzzle.solve())
     assert solution is None
     assert methods["partitions"].won == 1
