@@ -58,6 +58,7 @@ class Definition:
     spans: Mapping[str, Span]  # where each name is declared, and the region
     sources: tuple[Source, ...]  # every file of the user's that went into it
     givens: tuple[str, ...] = ()  # the rules that were added through the API
+    interchangeable: tuple[str, ...] = ()  # the arrays whose values "distinct" may rename, sorted
 
     @cached_property
     def shown_variables(self) -> tuple[Variable, ...]:

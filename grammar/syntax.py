@@ -235,6 +235,11 @@ class Variable(Statement):
 
 
 @dataclass(frozen=True)
+class Interchangeable(Statement):
+    array: Name
+
+
+@dataclass(frozen=True)
 class Rule(Statement):
     condition: Expression
 

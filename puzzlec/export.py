@@ -7,7 +7,7 @@ import lzma
 import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,6 +20,8 @@ from puzzlec.basics.limits import Enforced, Limits
 from puzzlec.basics.source import Source
 from puzzlec.compiler.flat.passes import ESSENTIAL, simplified
 from puzzlec.compiler.symmetry.breaking import with_symmetries
+from puzzlec.compiler.symmetry.renamings import free_among
+from puzzlec.compiler.symmetry.standard_forms import with_standard_leaders
 from puzzlec.solution import Solution
 from puzzlec.solving.problems import Problem
 
@@ -48,9 +50,19 @@ class Export:
         backend = backend_named(target)
         self._problem, self._limits = problem, limits
         model = simplified(problem.decomposed, backend.passes if options.simplify else ESSENTIAL)
-        if options.break_symmetry:
+        arrays = problem.renamables if options.break_symmetry else ()
+        if free := free_among(arrays):
+            model = with_standard_leaders(model, problem.symmetry.merging, free)
+            options = replace(options, break_symmetry=False)  # none is left for the format to break
+        elif options.break_symmetry:
             model = with_symmetries(model, problem.symmetry.merging)
         self.encoding = backend.encode(model, options)
+        unbroken = [
+            f"the rules may tell the values of `{array.name}` apart, so its renamings are all kept"
+            for array in arrays
+            if not array.is_free
+        ]
+        self.warnings = [*self.encoding.warnings, *unbroken]
 
     def __bytes__(self) -> bytes:
         return b"".join(self.encoding.chunks())

@@ -67,7 +67,7 @@ class Count:
 
     total: int
     distinct: int | None = None  # if it was asked for
-    group: str | None = None  # the motions that `distinct` ignores
+    group: str | None = None  # the motions and renamings that `distinct` ignores
     optimum: int | None = None
     reason: str | None = None  # a short proof, if one shows that there is no solution
 

@@ -1,4 +1,4 @@
-"""`piece`, `pieces` and `var`."""
+"""`piece`, `pieces`, `var` and `interchangeable`."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from puzzlec.basics.diagnostics import error, suggestion
 from puzzlec.basics.source import Span
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.evaluation.evaluator import Evaluator
+from puzzlec.compiler.evaluation.interchangeable import check_interchangeable
 from puzzlec.compiler.evaluation.operators import spread
 from puzzlec.compiler.evaluation.program import declared_twice
 from puzzlec.compiler.evaluation.scopes import Lazy, Scope
@@ -34,6 +35,7 @@ from puzzlec.compiler.facts import fact_count
 from puzzlec.compiler.space.pieces import Piece, default_freedom, mirrored, orientations
 from puzzlec.compiler.space.shapes import Shape
 from puzzlec.grammar import syntax
+from puzzlec.grammar.language.recovery import ANY_NAME
 
 Key = tuple[t.Scalar, ...]  # indices, with every cell spread out
 
@@ -63,6 +65,7 @@ class Declarations:
         self.evaluator = evaluator
         self.world = evaluator.world
         self.spans = {name: d.name.span for name, d in evaluator.program.definitions.items()}
+        self.interchangeables: dict[str, Span] = {}
         self._values = 0
         self._is_hidden: dict[str, bool] = {}  # for each array of variables
         self._generated: list[tuple[Sequence[PieceName], syntax.PieceSet, Scope]] = []
@@ -221,6 +224,16 @@ class Declarations:
             self._add_element(family, keys, variable, span)
             family.as_declared[index if len(index) > 1 else index[0]] = variable
             variables.append(variable)
+
+    def interchangeable(self, node: syntax.Interchangeable, scope: Scope) -> None:
+        array, span = self._name(node.array, scope), node.array.span
+        if not self.world.failed.isdisjoint([array, ANY_NAME]):
+            return  # the fault in its declaration is reported
+        if array in self.interchangeables:
+            help = f"it is first given at {self.interchangeables[array]}"
+            raise error(f"`interchangeable {array}` is given twice", span, help)
+        check_interchangeable(self.world, array, span)
+        self.interchangeables[array] = span
 
     def _as_axis(self, shapes: set[Shape], value: Value) -> Sequence[t.Constant]:
         """Also notes which of its indices are shapes."""

@@ -121,6 +121,7 @@ class _Elaboration:
             syntax.Title: self._title,
             syntax.Expect: self._expect,
             syntax.Objective: self._objective,
+            syntax.Interchangeable: declarations.interchangeable,
         }
         self._pass({**others, **misplaced}, with_rules=True)
         params = self._params()
@@ -135,6 +136,7 @@ class _Elaboration:
             crossings=self.settings["crossings"] == "allowed",
             symmetries=self.settings["symmetries"],
             variables=tuple(world.variables),
+            interchangeable=tuple(sorted(declarations.interchangeables)),
             rules=tuple(self.rules),
             objective=self.objective,
             expectations=tuple(self.expectations),

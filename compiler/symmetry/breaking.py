@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +14,17 @@ from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
 
 def with_lexicographic_leaders(model: FlatModel) -> FlatModel:
     """Keeps exactly the solution of each class whose shown facts come first."""
-    blocks, size, shown = [model.counts], model.variable_count, model.shown_facts
+    shown = model.shown_facts
     motions = [] if model.symmetries is None else list(model.symmetries[1:, : len(shown)])
-    for images in motions:
-        moved = shown != shown[images]
-        own, other = shown[moved], shown[images][moved]
+    return with_leaders_among(model, (shown[images] for images in motions))
+
+
+def with_leaders_among(model: FlatModel, rivals: Iterable[Ints]) -> FlatModel:
+    """Keeps the solutions that no rival comes before. A rival has a literal for each shown fact."""
+    blocks, size, shown = [model.counts], model.variable_count, model.shown_facts
+    for rival in rivals:
+        moved = shown != rival
+        own, other = shown[moved], rival[moved]
         tied = 2 * np.arange(size + 1, size + 1 + len(own))  # equal up to and including here
         before = np.append(TRUE, tied)[:-1]
         size += len(own)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,18 +10,31 @@ from puzzlec.basics.ragged import Ints
 from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes
 from puzzlec.compiler.flat.extension import Extension
 from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.compiler.symmetry.renamings import Renamable
+from puzzlec.compiler.symmetry.standard_forms import renamed_by
 
 
 def class_count(
-    total: int, group: Ints, outline: FlatModel, count_with: Callable[[Extension], int]
+    total: int,
+    group: Ints,
+    outline: FlatModel,
+    count_with: Callable[..., int],
+    arrays: Sequence[Renamable] = (),
 ) -> int:
-    """`outline` has every solution, and may have more. It only serves to skip some counts."""
+    """`outline` has every solution, and may have more. It only serves to skip some counts.
+
+    With free `arrays`, the group acts on standard forms, and both counts are of those.
+    """
     fixed, shown = total, np.arange(outline.shown_count)
     counts = outline.counts
     homes = AtMostOnes(counts, counts.exclusive, outline.literal_count).homes[outline.facts]
     for member, alike in _conjugacy_classes(group)[1:]:
-        if not _fixes_nothing(outline, homes, member[shown]):
-            fixed += alike * count_with(Extension.equating(shown, member[shown]))
+        images = member[shown]
+        for array in arrays:
+            images[array.facts] = array.facts
+        if not _fixes_nothing(outline, homes, images):
+            only_renamed = [renamed_by(member, arrays)] if arrays else []
+            fixed += alike * count_with(Extension.equating(shown, images), *only_renamed)
     classes, rest = divmod(fixed, len(group))
     if rest:
         raise RuntimeError("the counts disagree with the symmetries; please report this")

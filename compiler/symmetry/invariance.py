@@ -14,12 +14,19 @@ import numpy as np
 from puzzlec.basics.ragged import Ints
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.constraints.logic import conjuncts
+from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.packing.statics import Statics
 from puzzlec.compiler.space.pieces import traded_names
 from puzzlec.compiler.space.placements import NO_IMAGE
 from puzzlec.compiler.space.space import Motion
 from puzzlec.compiler.term_keys import TermKeys
+
+
+def puzzle_key(puzzle: Definition, keys: TermKeys) -> Hashable:
+    """Equal for two sets of keys only if they give the same rules and the same objective."""
+    rules = (keys.key(part) for rule in puzzle.rules for part in conjuncts(rule.condition))
+    return frozenset(rules), puzzle.objective and keys.key(puzzle.objective.value)
 
 
 class Invariance:
@@ -33,7 +40,8 @@ class Invariance:
 
     @cached_property
     def _unmoved(self) -> Hashable:
-        return _Mover(self, self.space.motions[0], np.arange(len(self.facts))).puzzle_key()
+        identity = _Mover(self, self.space.motions[0], np.arange(len(self.facts)))
+        return puzzle_key(self.puzzle, identity)
 
     def holds(self, motion: Motion) -> bool:
         puzzle, images = self.puzzle, self.facts.images(motion)
@@ -46,7 +54,7 @@ class Invariance:
         # Cells in rules move with the variables' values, which is sound only if those move alike.
         if len(self.value_roles) > 1:
             return False
-        return _Mover(self, motion, images).puzzle_key() == self._unmoved
+        return puzzle_key(puzzle, _Mover(self, motion, images)) == self._unmoved
 
 
 class _Mover(TermKeys):
@@ -61,10 +69,6 @@ class _Mover(TermKeys):
         self.variables = self.puzzle.moved_variables(motion)
         self.places = self.puzzle.variable_motions.images(motion)
         self.value_role = next(iter(invariance.value_roles), None)
-
-    def puzzle_key(self) -> Hashable:
-        rules = (self.key(part) for r in self.puzzle.rules for part in conjuncts(r.condition))
-        return frozenset(rules), self.puzzle.objective and self.key(self.puzzle.objective.value)
 
     def cell(self, cell: t.Constant) -> t.Constant:
         return self.places.of_constant(cell)

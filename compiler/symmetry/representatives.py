@@ -18,7 +18,7 @@ from puzzlec.compiler.symmetry.motions import Symmetry
 def leads_its_orbit(solutions: Ragged, group: Ints) -> Bools:
     """For a group that carries solutions onto solutions."""
     padding = group.shape[1]
-    return _unbeaten(_table(solutions, padding), _padded(group[1:], padding))
+    return _unbeaten(as_table(solutions, padding), padded(group[1:], padding))
 
 
 class Representatives:
@@ -39,16 +39,16 @@ class Representatives:
         # By rank, then the padding, then NO_IMAGE, which indexes from the end.
         self._is_dead = np.append(outline.facts[self._facts] == FALSE, [False, True])
         renamed = np.append(ranks, NO_IMAGE)
-        self._merging = _padded(renamed[symmetry.merging[1:, self._facts]], self._padding)
-        self._lopsided = _padded(renamed[symmetry.lopsided[:, self._facts]], self._padding)
+        self._merging = padded(renamed[symmetry.merging[1:, self._facts]], self._padding)
+        self._lopsided = padded(renamed[symmetry.lopsided[:, self._facts]], self._padding)
 
     def among(self, solutions: Ragged) -> Ragged:
         shown = solutions.where(solutions.values < len(self._ranks))
-        table = _table(shown.holding(self._ranks[shown.values]), self._padding)
+        table = as_table(shown.holding(self._ranks[shown.values]), self._padding)
         kept = np.flatnonzero(_unbeaten(table, self._merging))
         for move in self._lopsided:
             images = np.sort(move[table[kept]], axis=1)
-            beaten = _earlier(images, table[kept]) & ~self._is_dead[images].any(axis=1)
+            beaten = earlier(images, table[kept]) & ~self._is_dead[images].any(axis=1)
             beaten[beaten] = [self._holds(image) for image in images[beaten]]
             kept = kept[~beaten]
         if len(self._lopsided) and not self._symmetry.composes:
@@ -75,7 +75,7 @@ class Representatives:
         return True
 
 
-def _table(solutions: Ragged, padding: int) -> Ints:
+def as_table(solutions: Ragged, padding: int) -> Ints:
     table = np.full((len(solutions), solutions.lengths.max(initial=1)), padding)
     owners = solutions.owners
     table[owners, np.arange(len(owners)) - solutions.starts[owners]] = solutions.values
@@ -83,7 +83,7 @@ def _table(solutions: Ragged, padding: int) -> Ints:
     return table
 
 
-def _padded(moves: Ints, padding: int) -> Ints:
+def padded(moves: Ints, padding: int) -> Ints:
     """Each move also carries the padding to itself."""
     return np.column_stack([moves, np.full(len(moves), padding)])
 
@@ -92,10 +92,10 @@ def _unbeaten(table: Ints, moves: Ints) -> Bools:
     kept = np.ones(len(table), np.bool_)
     for move in moves:
         rows = table[kept]
-        kept[kept] = ~_earlier(np.sort(move[rows], axis=1), rows)
+        kept[kept] = ~earlier(np.sort(move[rows], axis=1), rows)
     return kept
 
 
-def _earlier(rows: Ints, others: Ints) -> Bools:
+def earlier(rows: Ints, others: Ints) -> Bools:
     places = np.arange(len(rows)), (rows != others).argmax(axis=1)
     return np.asarray(rows[places] < others[places])

@@ -52,6 +52,8 @@ def statement_text(node: syntax.Statement) -> str:
         case syntax.Variable():
             keyword = "hidden var" if node.is_hidden else "var"
             return f"{keyword} {declared_text(node)} in {expression_text(node.domain)}"
+        case syntax.Interchangeable():
+            return f"interchangeable {node.array.name}"
         case syntax.Rule():
             return expression_text(node.condition)
         case syntax.For():

@@ -68,6 +68,9 @@ class NodeBuilder:
         _, name, *rest, domain = parts[1:] if is_hidden else parts
         return syntax.Variable(_span(parts), name, _values(rest), domain, is_hidden)
 
+    def interchangeable(self, parts: Parts) -> syntax.Interchangeable:
+        return syntax.Interchangeable(_span(parts), parts[1])
+
     def for_(self, parts: Parts) -> syntax.For:
         return syntax.For(_span(parts), tuple(parts[:-2]), parts[-1])
 

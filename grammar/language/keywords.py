@@ -30,6 +30,8 @@ def is_keyword(tokens: list[Token], position: int) -> bool:
         return bool(ahead) and ahead[0].text in ("symmetric", "under")
     if word == "hidden":
         return bool(ahead) and ahead[0].text == "var"
+    if word == "interchangeable":
+        return bool(ahead) and ahead[0].kind == "word" and _opens_statement(word, *ahead)
     if word == "outer" or (position and tokens[position - 1].text in QUANTIFIERS):
         return True
     if word == "only":

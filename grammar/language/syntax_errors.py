@@ -27,6 +27,7 @@ _EXAMPLES = {
     "piece": "piece D = 1x2 copies any",
     "var": "var digit[cells] in 1..9",
     "hidden": "hidden var hue[cells] in 1..3",
+    "interchangeable": "interchangeable hue",
     "for": "for line in rows: covered(line) == 1",
     "minimize": "minimize placed(X)",
     "maximize": "maximize placed(X)",

@@ -27,7 +27,7 @@ from puzzlec.grammar.yaml.schema import scalar_data, schema_faults
 from puzzlec.grammar.yaml.values import ValueReader
 
 _MAPPINGS = ("params", "let", "def", "variables", "hidden", "expect")
-_LISTS = ("import", "pieces", "constraints")
+_LISTS = ("import", "interchangeable", "pieces", "constraints")
 _KEYWORDS = {"params": "param", "variables": "var", "hidden": "var", "constraints": ""}
 
 
@@ -115,6 +115,8 @@ def _statements(
         case "variables" | "hidden":
             name, indices = read.indexed_name(label)
             yield syntax.Variable(span, name, indices, read.domain(node), key == "hidden")
+        case "interchangeable":
+            yield syntax.Interchangeable(span, read.name(node))
         case "constraints":
             yield from read.statements(node)
         case "minimize" | "maximize":

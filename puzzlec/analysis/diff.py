@@ -57,6 +57,7 @@ def _settings(puzzle: Definition) -> dict[str, Entry]:
             "cover": cover if puzzle.pieces else None,
             "crossings": crossings if grid and grid.can_cross else None,
             "symmetries": puzzle.symmetries,
+            "interchangeable": ", ".join(puzzle.interchangeable),
         }
     )
 

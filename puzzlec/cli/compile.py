@@ -66,7 +66,7 @@ def compile_spec(
         export = puzzle.compile(name.rpartition(".")[2], **options)
         if _is_refuted(export):  # which rule is to blame is worth the time, even in a large spec
             runs.warnings.show(puzzle.warnings, values)
-        runs.warnings.show(map(warning, export.encoding.warnings), values)
+        runs.warnings.show(map(warning, export.warnings), values)
         report: Report = {"file": str(path)}
         if path and values:
             _make_folder(path.parent)

@@ -149,7 +149,7 @@ encoding_options = _together(
         default="auto",
         help="How CNF bounds a count or a sum.",
     ),
-    click.option("--break-symmetry", is_flag=True, help="Leave out turned and mirrored solutions."),
+    click.option("--break-symmetry", is_flag=True, help="Leave out moved and renamed solutions."),
     click.option("--three-sat", is_flag=True, help="No clause has more than three literals."),
     click.option(
         "--shuffle",

@@ -51,6 +51,8 @@ def entries_for(item: Commented) -> Iterator[Entry]:
         case syntax.Variable():
             key = "hidden" if node.is_hidden else "variables"
             yield key, {declared_text(node): _value(node.domain)}
+        case syntax.Interchangeable():
+            yield "interchangeable", [node.array.name]
         case syntax.Objective():
             yield node.sense, _value(node.value)
         case syntax.Expect():

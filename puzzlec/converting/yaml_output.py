@@ -66,7 +66,7 @@ def _sections(items: Sequence[Commented], dump: Callable[[Any], str]) -> Section
                 break
         else:
             raise error("YAML cannot hold this statement", item.statement.span)
-    for key in ("import", "pieces"):  # one name needs no list
+    for key in ("import", "interchangeable", "pieces"):  # one name needs no list
         if len(entries := sections.get(key, [])) == 1:
             item, (only,) = entries[0]
             if isinstance(only, str) and _reads_back(item, dump({key: only})):

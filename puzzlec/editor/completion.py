@@ -29,7 +29,7 @@ KEYWORDS = (
     | keywords.MODIFIERS
     | {"hidden", "at", "matches", "only", "to", "outer", "another", "mirrors", "corners", "meet"}
     | {"solution", "symmetric", "under", "solutions", "distinct", "solvable", "optimum"}
-    | {"by", "suffix"}
+    | {"by", "interchangeable", "suffix"}
 )
 
 _PARTIAL_WORD = re.compile(r"(?:one-)?[\w']*$")

@@ -93,4 +93,5 @@ def _of_model(problem: Problem) -> str:
     if own := model.cost:
         cost = (own.literals.tolist(), own.weights.tolist(), own.offset, own.sign)
     labels = [model.labels.fact(fact) for fact in range(len(model.facts))]
-    return _digest(cost, labels, *(array.tobytes() for array in arrays))
+    renamed = [array.name for array in problem.renamables]
+    return _digest(cost, labels, *(array.tobytes() for array in arrays), *renamed)

@@ -19,6 +19,7 @@ from puzzlec.backends.solver import Goal, Query
 from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints, Ragged, ints
 from puzzlec.compiler.flat.model import TRUE, FlatModel
+from puzzlec.compiler.symmetry.renamed_classes import must_remember
 from puzzlec.long_runs.checkpoint import Checkpoint
 from puzzlec.long_runs.state import Work
 from puzzlec.solution import Count, Solution
@@ -30,6 +31,8 @@ from puzzlec.solving.race import Entrant, Race
 
 
 class LongInquiry(Inquiry):
+    _most_tallies = 0  # a checkpoint holds one search, which is the plain count
+
     def __init__(
         self, problem: Problem, driver: Driver, checkpoint: Checkpoint, cluster: str | None
     ) -> None:
@@ -50,6 +53,13 @@ class LongInquiry(Inquiry):
             return self._resumed_count(distinct)
 
     def _resumed_count(self, distinct: bool) -> Count:
+        problem = self.problem
+        if distinct and problem.renamables and must_remember(problem.symmetry, problem.renamables):
+            message = (
+                "these rules may tell renamed or moved solutions apart, so a distinct count with "
+                "`interchangeable` cannot use a checkpoint or a cluster"
+            )
+            raise error(message, None, "run it without, or count only the total")
         is_lopsided = distinct and len(self.problem.symmetry.lopsided)
         self._open("a count of classes" if is_lopsided else "a count")
         state = self.checkpoint.state
@@ -62,11 +72,14 @@ class LongInquiry(Inquiry):
             finally:
                 self.checkpoint.save()
         if distinct:
-            return replace(self.known, group=self.problem.symmetry.name)
+            return replace(self.known, group=problem.group_name)
         return replace(self.known, distinct=None, group=None)
 
     def batches(self, distinct: bool) -> Generator[list[Solution], None, None]:
         """Those that the checkpoint has not listed yet. A caller that stops should save it."""
+        if distinct and self.problem.renamables:
+            message = "a listing that ignores renamings cannot use a checkpoint or a cluster"
+            raise error(message, None, "run it without, or list every solution")
         self._open(f"a listing of {'classes' if distinct else 'solutions'}")
         return self._remaining(distinct)
 

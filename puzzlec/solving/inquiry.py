@@ -6,7 +6,9 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from functools import cached_property
+from itertools import chain, islice, product
+from math import prod
 
 import numpy as np
 
@@ -15,7 +17,10 @@ from puzzlec.basics.ragged import Ints, Ragged
 from puzzlec.basics.stats import stage
 from puzzlec.compiler.flat.extension import Extension
 from puzzlec.compiler.symmetry.burnside import class_count
+from puzzlec.compiler.symmetry.renamed_classes import RenamedClasses, must_remember
+from puzzlec.compiler.symmetry.renamings import Renamable, free_among, solutions_behind
 from puzzlec.compiler.symmetry.representatives import Representatives
+from puzzlec.compiler.symmetry.standard_forms import in_standard_form, using
 from puzzlec.solution import Count, Interrupted, Solution, Stopped
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.givens import GivenProblem
@@ -26,6 +31,8 @@ _CHECKED_AT_ONCE = 64
 
 
 class Inquiry:
+    _most_tallies = 200  # counts of standard forms that may take the place of one plain count
+
     def __init__(self, problem: Problem, driver: Driver) -> None:
         self.problem, self.driver = problem, driver
         self.searches = Searches(problem, driver)
@@ -106,14 +113,39 @@ class Inquiry:
         problem = self.problem
         if isinstance(problem, GivenProblem) and self._has_at_most_one():
             return
-        symmetry = problem.symmetry
-        if len(symmetry.lopsided):
+        symmetry, arrays = problem.symmetry, problem.renamables
+        if must_remember(symmetry, arrays):
             deque(self._listed(distinct=True), maxlen=0)
             return
-        self._count_solutions(len(symmetry.merging))
-        if self.known.total > 1 and len(symmetry.merging) > 1:
-            classes = class_count(self.known.total, symmetry.merging, problem.outline, self._fixed)
-            self.known = replace(self.known, distinct=classes)
+        if arrays:
+            classes = self._count_standard_forms()
+        else:
+            self._count_solutions(len(symmetry.merging))
+            classes = self.known.total
+        if classes > 1 and len(symmetry.merging) > 1:
+            classes = class_count(classes, symmetry.merging, problem.outline, self._fixed, arrays)
+        self.known = replace(self.known, distinct=classes)
+
+    @cached_property
+    def _standard(self) -> list[Extension]:
+        """Conditions that leave one solution of all those that differ by a free renaming."""
+        arrays = free_among(self.problem.renamables)
+        return [in_standard_form(arrays, len(self.problem.outline.facts))] if arrays else []
+
+    def _count_standard_forms(self) -> int:
+        """Also finds the total. The number of values in a form says how many solutions share it."""
+        arrays, motions = self.problem.renamables, len(self.problem.symmetry.merging)
+        if prod(array.most_used for array in arrays) > self._most_tallies:
+            self._count_solutions(motions * prod(a.forms(a.most_used) for a in arrays))
+            return self._fixed()
+        forms = total = 0
+        for tally in product(*(range(array.most_used, 0, -1) for array in arrays)):
+            share = prod(map(Renamable.forms, arrays, tally))
+            for count in self._standard_totals(*map(using, arrays, tally)):
+                classes = -(-(forms + count) // motions)
+                self.known = replace(self.known, total=total + share * count, distinct=classes)
+            forms, total = forms + count, self.known.total
+        return forms
 
     def _has_at_most_one(self) -> bool:
         """Most given puzzles do, and that takes far less to see than their symmetries."""
@@ -123,10 +155,13 @@ class Inquiry:
         self.known = replace(self.known, total=run.total, distinct=run.total)
         return True
 
-    def _fixed(self, unmoved: Extension) -> int:
-        query = Query(Goal.COUNT, [unmoved], self.most_cost)
-        *_, count = self.searches.totals(query, symmetric=False)
+    def _fixed(self, *conditions: Extension) -> int:
+        *_, count = self._standard_totals(*conditions)
         return count
+
+    def _standard_totals(self, *conditions: Extension) -> Iterator[int]:
+        query = Query(Goal.COUNT, [*self._standard, *conditions], self.most_cost)
+        return self.searches.totals(query, symmetric=False)
 
     def _totals(self) -> Iterator[int]:
         return self.searches.totals(Query(Goal.COUNT, (), self.most_cost))
@@ -141,6 +176,9 @@ class Inquiry:
     def _listed(self, distinct: bool) -> Iterator[Ragged]:
         """Batches of solutions or of representatives, which `known` keeps count of."""
         picker, problem = None, self.problem
+        if distinct and problem.renamables:
+            yield from self._listed_with_renaming()
+            return
         if distinct:
             picker = Representatives(problem.outline, problem.symmetry, self._counts, self._ranks())
         for batch in self._found():
@@ -149,6 +187,20 @@ class Inquiry:
             total = known.total + len(batch)
             self.known = Count(total, classes, known.group, known.optimum)
             yield chosen
+
+    def _listed_with_renaming(self) -> Iterator[Ragged]:
+        problem, free = self.problem, free_among(self.problem.renamables)
+        picker = RenamedClasses(problem.symmetry, problem.renamables, problem.shown_count)
+        run = self.searches.run(Query(Goal.LIST, self._standard, self.most_cost), not free)
+        for batch in filter(len, self.driver.steps(run)):
+            yield self._noted(picker.among(batch), solutions_behind(batch, free))
+        for chosen in picker.rest():
+            yield self._noted(chosen, 0)
+
+    def _noted(self, representatives: Ragged, solutions: int) -> Ragged:
+        total, classes = self.known.total + solutions, self.known.distinct or 0
+        self.known = replace(self.known, total=total, distinct=classes + len(representatives))
+        return representatives
 
     def _counts(self, shown: Sequence[int]) -> bool:
         """Whether these facts make a solution, and with an objective an optimal one."""

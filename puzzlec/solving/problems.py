@@ -3,7 +3,7 @@
 definition ─ facts ─┬─ lowered ─ model              for SAT, which enforces connection by cuts
                     ├─ decomposed ─ boolean_model   for the other engines and the exports
                     ├─ relaxation                   for generate-and-test
-                    ├─ symmetry
+                    ├─ symmetry, renamables
                     └─ refutation
 
 Where no rule has cuts, the first two lines are one.
@@ -29,6 +29,7 @@ from puzzlec.compiler.flat.passes import simplified
 from puzzlec.compiler.lowering import DearRules, Relaxation, lower, relaxed
 from puzzlec.compiler.packing.refutation import refutation
 from puzzlec.compiler.symmetry.motions import Symmetry, symmetry_of
+from puzzlec.compiler.symmetry.renamings import Renamable, renamables_of
 from puzzlec.solution import Solution
 
 if TYPE_CHECKING:
@@ -94,6 +95,11 @@ class Problem(ABC):
     @cached_property
     def symmetry(self) -> Symmetry:
         return Symmetry.trivial(len(self.lowered.facts))
+
+    @cached_property
+    def renamables(self) -> Sequence[Renamable]:
+        """The arrays whose values are interchangeable."""
+        return ()
 
     @property
     def group_name(self) -> str:
@@ -205,6 +211,16 @@ class SpecProblem(Problem):
     def symmetry(self) -> Symmetry:
         with stage("symmetry"):
             return symmetry_of(self.facts)
+
+    @cached_property
+    def renamables(self) -> Sequence[Renamable]:
+        with stage("symmetry"):
+            return renamables_of(self.facts)
+
+    @property
+    def group_name(self) -> str:
+        arrays = " and of ".join(self.definition.interchangeable)
+        return f"{self.symmetry.name}, with renamings of {arrays}" if arrays else self.symmetry.name
 
     @cached_property
     def refutation(self) -> str | None:
