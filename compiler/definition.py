@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -21,16 +21,16 @@ from puzzlec.grammar import syntax
 class Rule:
     condition: Operand
     span: Span  # of the statement in the user's file, which may give many rules
-    wording: str | Callable[[], str] = ""  # the detail, or a way to it, as few are ever shown
+    occurrence: object = ""  # its `str` is the detail, which is seldom wanted
     is_of_genre: bool = False  # from the library call that sets the puzzle up, not a setter's clue
 
     @property
     def detail(self) -> str:
         """Which of its statement's rules this is, as in `i = 3`."""
-        return self.wording if isinstance(self.wording, str) else self.wording()
+        return str(self.occurrence)
 
     def __reduce__(self) -> tuple[type[Rule], tuple[Operand, Span, str, bool]]:
-        """The way to the detail holds the evaluator, which cannot be pickled."""
+        """An occurrence holds the evaluator, which cannot be pickled."""
         return Rule, (self.condition, self.span, self.detail, self.is_of_genre)
 
 

@@ -59,3 +59,10 @@ def test_the_cycle_collector_is_left_as_it_was(is_running):
         assert gc.isenabled() == is_running
     finally:
         gc.enable()
+
+
+def test_the_message_of_ensure_is_made_only_if_it_fails():
+    text = 'var x in 1..2\nfor n in 0..LAST: ensure(n < 2, "past " + str(2 // n))'
+    assert total(text.replace("LAST", "1")) == 2
+    with pytest.raises(puzzlec.PuzzleError, match="past 1"):
+        puzzlec.loads(text.replace("LAST", "2"))

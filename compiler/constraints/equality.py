@@ -29,9 +29,11 @@ def is_sequence(value: Value) -> bool:
 
 
 def equality(left: Value, right: Value, equal: bool = True) -> Operand:
+    if type(left) is int and type(right) is int:
+        return (left == right) == equal
     if isinstance(right, (int, str)):
         if isinstance(left, (int, str)):
-            if type(left) is not type(right):
+            if isinstance(left, str) != isinstance(right, str):
                 _refuse_quoted_number(left, right)
             return (left == right) == equal
         if isinstance(left, Term) and not isinstance(left, Copy):

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import cast
 
 from puzzlec.compiler.checker import Judge
-from puzzlec.compiler.constraints.logic import disjunction, negation
-from puzzlec.compiler.constraints.over_pieces import for_every
+from puzzlec.compiler.constraints.logic import disjunction
+from puzzlec.compiler.constraints.over_pieces import is_there
 from puzzlec.compiler.evaluation.values import (
     Fault,
     Value,
@@ -141,7 +141,7 @@ def _present(world: World, collection: Value) -> Iterator[tuple[Scalar, Operand]
         if isinstance(item, Term):
             help = "choose among constants with `if`, as in `c for c in cells if on[c]`"
             raise expected("a fixed node or pair", item, help)
-        yield as_constant(item), negation(for_every(guard, False))
+        yield as_constant(item), is_there(guard)
 
 
 def _pairs(world: World, collection: Value) -> Iterator[Join]:

@@ -89,6 +89,11 @@ def for_every(guard: Guard, rule: Operand) -> Operand:
     return rule
 
 
+def is_there(guard: Guard) -> Operand:
+    """The rule that a list has an item with this guard."""
+    return negation(for_every(guard, False)) if guard.binders else guard.condition
+
+
 def _all(items: Sequence[Value]) -> Operand:
     return conjunction(
         [

@@ -13,6 +13,7 @@ from puzzlec.compiler.constraints.signatures import MANY, Function, of_cell
 from puzzlec.compiler.evaluation import list_functions, piece_functions, places
 from puzzlec.compiler.evaluation.clues import marks
 from puzzlec.compiler.evaluation.graph_files import GRAPH_FORM
+from puzzlec.compiler.evaluation.scopes import Lazy
 from puzzlec.compiler.evaluation.values import (
     Fault,
     PieceName,
@@ -36,7 +37,7 @@ def _ensure(world: World, condition: Value, message: Value) -> bool:
     if not isinstance(condition, bool):
         raise expected("a fixed condition", condition)
     if not condition:
-        raise Fault(str(as_scalar(message)))
+        raise Fault(str(as_scalar(message.value() if type(message) is Lazy else message)))
     return True
 
 
@@ -129,7 +130,7 @@ _FUNCTIONS = {
     "blocks": Function(2, 3, _blocks),
     "edges": Function(1, 1, partial(_graph_part, 1)),
     "ensure": Function(2, 2, _ensure),
-    "marks": Function(1, 1, lambda world, text: marks(text)),
+    "marks": Function(1, 1, marks),
     "neighbours": of_cell(partial(_neighbours, False)),
     "polyforms": Function(1, 1, _polyforms),
     "shape": Function(1, 1, World.shape),

@@ -8,14 +8,23 @@ from collections.abc import Sequence
 from puzzlec.basics.words import plural
 from puzzlec.compiler.evaluation.picture_strings import is_sheet_file, reading_picture
 from puzzlec.compiler.evaluation.values import NUMERAL, Value, expected
+from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.space.picture_text import PictureError, Row, is_sheet, read_rows
 from puzzlec.compiler.space.vectors import Cell
 
 
-def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:
+def marks(world: World, text: Value) -> list[tuple[tuple[int, int], int | str]]:
     """Every mark of a rectangular picture with its cell."""
     if not isinstance(text, str):
         raise expected("a picture", text)
+    key = marks, id(text)
+    if key not in world.remembered:  # a library reads its picture many times
+        world.remembered[key] = _read_marks(text), text
+    found: list[tuple[tuple[int, int], int | str]] = world.remembered[key][0]
+    return found
+
+
+def _read_marks(text: str) -> list[tuple[tuple[int, int], int | str]]:
     with reading_picture(text):
         rows = read_rows(text, is_sheet_file=is_sheet_file(text))
         rows = [row for row in rows if not row.is_blank]
@@ -25,8 +34,9 @@ def marks(text: Value) -> list[tuple[tuple[int, int], int | str]]:
                 message = f"this row has {len(own)} marks, but the first has {len(grid[0])}"
                 help = "give each cell a mark, such as `.`, and leave out any title or frame"
                 raise PictureError(message, row.line, help)
+    values = {mark: int(mark) if NUMERAL.fullmatch(mark) else mark for mark in set().union(*grid)}
     return [
-        ((row, column), int(mark) if NUMERAL.fullmatch(mark) else mark)
+        ((row, column), values[mark])
         for row, own in enumerate(grid)
         for column, mark in enumerate(own)
     ]

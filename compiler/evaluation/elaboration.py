@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from puzzlec.compiler.evaluation.declarations import Declarations
 from puzzlec.compiler.evaluation.evaluator import Evaluator
 from puzzlec.compiler.evaluation.expansion import Expander, Occurrence
 from puzzlec.compiler.evaluation.program import AllowedPaths, Program, is_param
-from puzzlec.compiler.evaluation.scopes import Lazy, Scope, located
+from puzzlec.compiler.evaluation.scopes import Scope, located
 from puzzlec.compiler.evaluation.values import ALWAYS, Fault, Value, as_quantity, as_rule, written
 from puzzlec.compiler.evaluation.world import HasLayers, World
 from puzzlec.compiler.space.grids import DEFAULT_GRID, DEFAULT_SOLID_GRID, GRIDS
@@ -271,8 +270,7 @@ class _Elaboration:
         condition = self.evaluator.read(node.condition, here.scope, as_rule)
         span = (here.library_call or node).span
         is_of_genre = bool(here.library_call) and self._declares
-        rule = Rule(for_every(here.guard, condition), span, partial(_detail, here), is_of_genre)
-        self.rules.append(rule)
+        self.rules.append(Rule(for_every(here.guard, condition), span, here, is_of_genre))
 
     def _params(self) -> dict[str, str]:
         """Also evaluates the constants that nothing used, for their errors."""
@@ -301,15 +299,6 @@ class _Elaboration:
         if "`expect optimum`" in self.stated and not self.objective:
             span, help = self.stated["`expect optimum`"], "add `minimize` or `maximize`"
             self.faults.append(Diagnostic("there is no objective to have an optimum", span, help))
-
-
-def _detail(here: Occurrence) -> str:
-    loop_values = ((name, v) for name, v in here.scope.items() if type(v) is not Lazy)
-    detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
-    if not here.library_call:
-        return detail
-    wording = " ".join(here.statement.span.text.split())
-    return f"{wording}, with {detail}" if detail else wording
 
 
 def _param_text(value: Value, expression: syntax.Expression) -> str:

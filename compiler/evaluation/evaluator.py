@@ -80,7 +80,7 @@ class Evaluator:
 
     def read(self, node: syntax.Expression, scope: Scope, narrow: Callable[[Value], T]) -> T:
         try:
-            return narrow(self.code(node)(scope))
+            return narrow(self._once(node, self.translator.code)(scope))
         except FAULTS as fault:
             raise located(fault, node.span) from None
 

@@ -10,7 +10,7 @@ from puzzlec.basics.diagnostics import PuzzleError
 from puzzlec.compiler.evaluation.evaluator import Evaluator
 from puzzlec.compiler.evaluation.loops import Nest
 from puzzlec.compiler.evaluation.scopes import Lazy, Scope
-from puzzlec.compiler.evaluation.values import ALWAYS, Guard
+from puzzlec.compiler.evaluation.values import ALWAYS, Guard, written
 from puzzlec.grammar import syntax
 
 Kinds = frozenset[type[syntax.Statement]]
@@ -23,6 +23,15 @@ class Occurrence:
     scope: Scope
     guard: Guard
     library_call: LibraryCall
+
+    def __str__(self) -> str:
+        """What tells it from the other occurrences of the user's statement."""
+        loop_values = ((name, v) for name, v in self.scope.items() if type(v) is not Lazy)
+        detail = ", ".join(f"{name} = {written(value, most=2)}" for name, value in loop_values)
+        if not self.library_call:
+            return detail
+        wording = " ".join(self.statement.span.text.split())
+        return f"{wording}, with {detail}" if detail else wording
 
 
 Unroller: TypeAlias = Callable[[Scope, Guard, LibraryCall], Iterable[Occurrence]]

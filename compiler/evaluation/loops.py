@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -38,20 +38,21 @@ class Nest:
         self.evaluator, self.world, self.loops = evaluator, evaluator.world, loops
         loop, translator = loops[0], evaluator.translator
         self._items = narrowed(translator.code(loop.values), self._paid_items, loop.values.span)
+        self._bound = _binder(loop.target)
         self._condition = translator.junction(True, loop.conditions) if loop.conditions else None
         self._inner = Nest(evaluator, loops[1:]) if len(loops) > 1 else None
 
     def turns(self, scope: Scope, outer: Guard) -> Iterator[tuple[Scope, Guard]]:
         """The scope of each turn, and what that turn depends on."""
-        items, target = self._items(scope), self.loops[0].target
-        condition_of, inner_loops = self._condition, self._inner
+        items = self._items(scope)
+        bound, condition_of, inner_loops = self._bound, self._condition, self._inner
         if inner_loops and len(items) > _SHORT_LOOP:
             self._foresee(items, scope)
         for item in items:
-            own, inner = ALWAYS, {**scope}
+            own = ALWAYS
             if type(item) is Guarded:
                 own, item = item.guard, item.value
-            _bind(target, item, inner)
+            inner = bound(scope, item)
             copies = self._enter(own) if own.binders else None
             try:
                 condition = condition_of(inner) if condition_of else True
@@ -90,10 +91,8 @@ class Nest:
             if bound.isdisjoint(names_in(inner.values)):
                 turns *= len(evaluator.read(inner.values, scope, self._looped_over))
             elif outer is self.loops[0] and _is_range(inner.values):  # such as `for j in 1..i`
-                own, turns = dict(scope), 0
-                for _, item in map(unguarded, items):
-                    _bind(outer.target, item, own)
-                    turns += len(evaluator.value(inner.values, own))
+                scopes = (self._bound(scope, item) for _, item in map(unguarded, items))
+                turns = sum(len(evaluator.value(inner.values, own)) for own in scopes)
             else:
                 return
             if turns > self.world.step_limit:
@@ -113,20 +112,36 @@ def _is_range(node: syntax.Expression) -> bool:
     return isinstance(node, syntax.Operation) and node.operators == ("..",)
 
 
-def _bind(target: syntax.Expression, value: Value, scope: dict[str, Value]) -> None:
-    if type(target) is syntax.Name:
-        scope[target.name] = value
-        return
+def _binder(target: syntax.Expression) -> Callable[[Scope, Value], Scope]:
+    """What gives a scope in which the target stands for a value."""
+    if isinstance(target, syntax.Name):
+        name = target.name
+        return lambda scope, value: {**scope, name: value}
     assert isinstance(target, syntax.Tuple)
-    parts = value if type(value) is tuple else _parts(value, target)
-    if len(parts) != len(target.items):
-        raise error(f"expected {len(target.items)} values here, but got {len(parts)}", target.span)
-    for item, part in zip(target.items, parts):
-        _bind(item, part, scope)
+    binders = list(map(_binder, target.items))
+
+    def bind_each(scope: Scope, value: Value) -> Scope:
+        for bound, part in zip(binders, _parts(value, target)):
+            scope = bound(scope, part)
+        return scope
+
+    match target.items:
+        case [syntax.Name(name=first), syntax.Name(name=second)]:  # by far the commonest
+
+            def bind_pair(scope: Scope, value: Value) -> Scope:
+                if type(value) is not tuple or len(value) != 2:
+                    value = _parts(value, target)
+                return {**scope, first: value[0], second: value[1]}
+
+            return bind_pair
+    return bind_each
 
 
 def _parts(value: Value, target: syntax.Tuple) -> Sequence[Value]:
     try:
-        return coordinates(value) if is_open_cell(value) else as_list(value)
+        parts = coordinates(value) if is_open_cell(value) else as_list(value)
     except Fault as fault:
         raise located(fault, target.span) from None
+    if len(parts) != len(target.items):
+        raise error(f"expected {len(target.items)} values here, but got {len(parts)}", target.span)
+    return parts

@@ -51,6 +51,8 @@ def operate(world: World, sign: str, left: Value, right: Value) -> Value:
     match sign:
         case "+" | "-" | "&":
             return _combined(world, sign, left, right)
+        case "*" if type(left) is int and type(right) is int:
+            return checked_size(left * right)
         case "*" if isinstance(left, list) or isinstance(right, list):
             items, times = (left, right) if isinstance(left, list) else (right, left)
             world.spend(max(1, len(items)) * max(0, as_number(times)))
@@ -126,8 +128,13 @@ def _combined(world: World, sign: str, left: Value, right: Value) -> Value:
 
 
 def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
-    if len(indices) == 1 and type(indices[0]) is int and type(target) in (tuple, list):
-        return _list_item(target, indices[0])
+    if len(indices) == 1:
+        (only,) = indices
+        if type(only) is int and type(target) is list:
+            return _list_item(target, only)
+        if type(target) is Array and (elements := _declared_elements(target, only)):
+            world.spend(len(elements))
+            return elements
     if isinstance(target, Choices):
         cases = {key: indexed(world, case, indices) for key, case in target.cases.items()}
         return select(target.index, cases)
@@ -145,6 +152,16 @@ def indexed(world: World, target: Value, indices: Sequence[Value]) -> Value:
     for index in spread(indices):
         target = _list_item(target, index)
     return target
+
+
+def _declared_elements(array: Array, indices: Value) -> list[Value] | None:
+    """For a list or a shape, each of whose items is an index as it was declared."""
+    if type(indices) not in (list, Shape) or array.shape_indices:
+        return None
+    try:
+        return [array.as_declared[index] for index in indices]
+    except (KeyError, TypeError):
+        return None
 
 
 def _whole_if_known(index: Value, array: Array) -> Value:

@@ -85,7 +85,7 @@ def _ray(world: World, start: Value, direction: Value) -> Value:
 def _labelled_cells(world: World, picture: Value) -> Sequence[tuple[Cell, int | str]]:
     world.need_grid()
     if world.grid is DEFAULT_GRID:
-        return marks(picture)
+        return marks(world, picture)
     # Elsewhere a mark's column in the text is not its cell's, so the region says which is meant.
     leading = world.grid.dimension - 1
     rows = [list(row) for _, row in groupby(world.space.cells, lambda cell: cell[:leading])]

@@ -167,24 +167,33 @@ class Translator:
         return run
 
     def _call(self, node: syntax.Call) -> Code:
-        return self.evaluator.caller(node, self.code(node.function), self._values(node.arguments))
+        function = self.code(node.function)
+        match node:
+            case syntax.Call(function=syntax.Name(name="ensure"), arguments=[first, second]):
+                # Putting a message together takes far longer than testing its condition.
+                condition, message = self.code(first), self.code(second)
+                return self.evaluator.caller(
+                    node, function, lambda scope: [condition(scope), Lazy(message, scope)]
+                )
+        return self.evaluator.caller(node, function, self._values(node.arguments))
 
     def _index(self, node: syntax.Index) -> Code:
-        target_of, indices_of, world = (
-            self.code(node.target),
-            self._values(node.indices),
-            self.world,
-        )
+        target_of, world, is_single = self.code(node.target), self.world, len(node.indices) == 1
+        index_of: Code = self.code(node.indices[0]) if is_single else self._values(node.indices)
 
         def run(scope: Scope) -> Value:
-            target, indices = target_of(scope), indices_of(scope)
-            if type(target) is Array:
-                try:
-                    return target.as_declared[indices[0] if len(indices) == 1 else tuple(indices)]
-                except (KeyError, TypeError):  # a list, for one, cannot be hashed
-                    pass
+            target, index = target_of(scope), index_of(scope)
             try:
-                return operators.indexed(world, target, indices)
+                if type(target) is Array and not is_single:
+                    return target.as_declared[tuple(index)]
+                if type(target) is Array and type(index) not in (list, Shape):
+                    return target.as_declared[index]
+                if type(target) is tuple:
+                    return target[index]
+            except (LookupError, TypeError):  # it is not simply one element
+                pass
+            try:
+                return operators.indexed(world, target, [index] if is_single else index)
             except FAULTS as fault:
                 raise located(fault, node.span) from None
 
@@ -249,22 +258,31 @@ class Translator:
         self.world.warnings += absent_cells(whole, taken, isinstance(right, list), span)
 
     def _comparison(self, node: syntax.Comparison) -> Code:
-        values_of, world = self._values(node.operands), self.world
-        tests = list(map(operators.comparison, node.operators))
+        if len(node.operators) > 1:
+            return self._chain(node)
+        (sign,), (left_of, right_of) = node.operators, map(self.code, node.operands)
+        test, world = operators.comparison(sign), self.world
 
         def run(scope: Scope) -> Operand:
-            values = values_of(scope)
+            left, right = left_of(scope), right_of(scope)
             try:
                 if world.string_values:
-                    for sign, left, right in zip(node.operators, values, values[1:]):
-                        check_strings(world, sign, left, right, node.span)
-                if len(values) == 2:
-                    return tests[0](values[0], values[1])
-                return conjunction(test(a, b) for test, a, b in zip(tests, values, values[1:]))
+                    check_strings(world, sign, left, right, node.span)
+                return test(left, right)
             except FAULTS as fault:
                 raise located(fault, node.span) from None
 
         return run
+
+    def _chain(self, node: syntax.Comparison) -> Code:
+        tests = list(map(operators.comparison, node.operators))
+
+        def compared(values: list[Value]) -> Operand:
+            for sign, left, right in zip(node.operators, values, values[1:]):
+                check_strings(self.world, sign, left, right, node.span)
+            return conjunction(test(a, b) for test, a, b in zip(tests, values, values[1:]))
+
+        return narrowed(self._values(node.operands), compared, node.span)
 
     def _conditional(self, node: syntax.Conditional) -> Code:
         condition_of = self.rule(node.condition)

@@ -204,8 +204,10 @@ def written(value: Value, most: int | None = None) -> str:
 
 def as_text(value: Value) -> str:
     """What `str` gives. Only a constant has a text."""
+    if isinstance(value, str):
+        return value
     _check_constant(value)
-    return value if isinstance(value, str) else written(value)
+    return written(value)
 
 
 def _check_constant(value: Value) -> None:
@@ -266,6 +268,8 @@ def as_constant(value: Value) -> t.Constant:
     if is_cell(value):
         cell: t.Constant = value
         return cell
+    if type(value) is tuple and all(map(is_cell, value)):
+        return value
     if isinstance(value, (int, str, PieceName)):
         return as_scalar(value)
     if isinstance(value, (tuple, list, range, Shape)):

@@ -21,7 +21,7 @@ def ints(values: Iterable[int] = ()) -> Ints:
 def offsets(lengths: Ints) -> Ints:
     """Where each row starts, followed by the total length."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    lengths.cumsum(out=starts[1:])
     return starts
 
 
@@ -96,7 +96,7 @@ class Ragged:
     @cached_property
     def owners(self) -> Ints:
         """The row of each entry."""
-        return np.repeat(np.arange(len(self)), self.lengths)
+        return np.arange(len(self)).repeat(self.lengths)
 
     def lists(self) -> list[list[int]]:
         values = self.values.tolist()
@@ -117,7 +117,7 @@ class Ragged:
         """The entries of the given rows."""
         lengths = self.lengths[rows]
         starts = offsets(lengths)
-        shifts = np.repeat(self.starts[rows] - starts[:-1], lengths)
+        shifts = (self.starts[rows] - starts[:-1]).repeat(lengths)
         return Ragged(starts, np.arange(starts[-1]) + shifts)
 
     def take(self, rows: Ints) -> Ragged:

@@ -66,17 +66,22 @@ def merge_conflicts(model: FlatModel) -> FlatModel:
     if not 3 <= pairs.sum() <= _MOST_CONFLICTS:
         return model
     conflicts = counts.where(pairs)
-    cliques, seeds = _covering_cliques(conflicts.literals.lists())
-    merged = Counts.plain(Ragged.of(cliques), 0, 1, conflicts.origins[ints(seeds)])
-    return replace(model, counts=Counts.joined([counts.where(~pairs), merged]))
-
-
-def _covering_cliques(edges: list[list[int]]) -> tuple[list[list[int]], list[int]]:
-    """Cliques that hold every edge, and the number of the edge that each grew from."""
+    edges = conflicts.literals.values.reshape(-1, 2).tolist()
     neighbours: dict[int, set[int]] = defaultdict(set)
     for a, b in edges:
         neighbours[a].add(b)
         neighbours[b].add(a)
+    merged = conflicts  # all that there is where no three conflict, as on a square grid
+    if not all(neighbours[a].isdisjoint(neighbours[b]) for a, b in edges):
+        cliques, seeds = _covering_cliques(edges, neighbours)
+        merged = Counts.plain(Ragged.of(cliques), 0, 1, conflicts.origins[ints(seeds)])
+    return replace(model, counts=Counts.joined([counts.where(~pairs), merged]))
+
+
+def _covering_cliques(
+    edges: list[list[int]], neighbours: dict[int, set[int]]
+) -> tuple[list[list[int]], list[int]]:
+    """Cliques that hold every edge, and the number of the edge that each grew from."""
     uncovered = {literal: set(others) for literal, others in neighbours.items()}
     cliques, seeds = [], []
     for number, (a, b) in enumerate(edges):
