@@ -15,7 +15,7 @@ from puzzlec.compiler.evaluation.values import Fault, Value, as_quantity, as_sca
 from puzzlec.compiler.facts import Facts, is_wide
 from puzzlec.compiler.flat.model import FALSE, TRUE, negated
 from puzzlec.compiler.lowering import truth_tables
-from puzzlec.compiler.lowering.builder import Clauses
+from puzzlec.compiler.lowering.builder import Builder, Clauses
 from puzzlec.compiler.lowering.keeping import Flattened
 from puzzlec.compiler.lowering.numbers import Number, Numbers
 from puzzlec.compiler.lowering.truth_tables import TruthTable
@@ -60,11 +60,27 @@ class Compare(Term):
         if (clue := self._as_clue()) and not is_wide(clue[0]):
             has_it = lowering.has_value(*clue)
             return has_it if self.sign == "==" else negated(has_it)
+        if (same := self._same_bits(lowering)) is not None:
+            return same if self.sign == "==" else negated(same)
         table = self._truth_table(lowering)
         if table and (gate := table.gate(lowering.builder)) is not None:
             return gate
         (left, right), defined = lowering.numbers_of(self.operands)
         return lowering.builder.all([defined, compared(lowering.numbers, self.sign, left, right)])
+
+    def _same_bits(self, lowering: Lowering) -> int | None:
+        """Whether a wide variable equals a constant, or a variable of the same range."""
+        left, right, builder = self.left, self.right, lowering.builder
+        if self.sign not in ("==", "!=") or not isinstance(left, Variable) or not is_wide(left):
+            return None
+        bits = lowering.literals_of(left)
+        if isinstance(right, int) and right in left.domain:
+            offset = left.domain.index(right)
+            return builder.all(x if offset >> n & 1 else negated(x) for n, x in enumerate(bits))
+        if isinstance(right, Variable) and right.domain == left.domain:
+            pairs = zip(bits, lowering.literals_of(right))
+            return builder.all([_equivalent(builder, a, b) for a, b in pairs])
+        return None
 
     def require(self, lowering: Lowering, holds: bool) -> bool:
         if holds and self.sign != "!=" and (count := self._as_count(lowering)):
@@ -197,6 +213,18 @@ def _agreement(lowering: Lowering, left: Variable, right: Variable, agree: bool)
         for own, others in ((lefts, rights), (rights, lefts))
         for value, x in own.items()
     ]
+
+
+def _equivalent(builder: Builder, a: int, b: int) -> int:
+    key = frozenset([a, b]), "equivalent"
+    if key not in builder.shared:
+        (same,) = builder.fresh()
+        not_a, not_b, differ = negated(a), negated(b), negated(same)
+        builder.clauses(
+            [[a, b, same], [not_a, not_b, same], [a, not_b, differ], [not_a, b, differ]]
+        )
+        builder.shared[key] = same
+    return builder.shared[key]
 
 
 def compared(numbers: Numbers, sign: Sign, left: Number, right: Number) -> int:

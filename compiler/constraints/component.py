@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import cast
 
 from puzzlec.compiler.checker import Judge
-from puzzlec.compiler.constraints.comparison import Compare
+from puzzlec.compiler.constraints.connected import Connected
 from puzzlec.compiler.constraints.graph import Graph, OfGraph, graph_of, settled
 from puzzlec.compiler.constraints.signatures import Function
 from puzzlec.compiler.evaluation.values import Computed, Guard, Guarded, Value, as_constant
 from puzzlec.compiler.evaluation.world import World
 from puzzlec.compiler.facts import is_wide
 from puzzlec.compiler.flat.cuts import Clause, Separators
+from puzzlec.compiler.flat.graphs import FlatGraph, Wiring
 from puzzlec.compiler.flat.integers import Linear
-from puzzlec.compiler.flat.model import negated
+from puzzlec.compiler.flat.model import FALSE, TRUE, negated
+from puzzlec.compiler.lowering.builder import Builder
+from puzzlec.compiler.lowering.keeping import Flattened
 from puzzlec.compiler.lowering.numbers import Number
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.term_keys import TermKeys
-from puzzlec.compiler.terms import Kind, Operand, Scalar, Term, Variable
+from puzzlec.compiler.terms import Kind, Leaf, Operand, Scalar, Term, Variable
+
+Members = Mapping[int, int]  # for each node that may be in a component, the literal that it is
 
 
 @dataclass(eq=False)
@@ -33,7 +38,15 @@ class _OfComponent(OfGraph):
         return size
 
     def _members(self, lowering: Lowering) -> list[int]:
-        return self.graph.eliminated(lowering).joined_to(self.node)
+        return [self._member(lowering, other) for other in range(self.graph.wiring.node_count)]
+
+    def _member(self, lowering: Lowering, other: int) -> int:
+        key = _OfComponent, self.graph, self.node
+        if key not in lowering.known:
+            joined = self.graph.eliminated(lowering).joined_to(self.node)
+            lowering.known[key] = dict(enumerate(joined))
+        members: Members = lowering.known[key]
+        return members.get(other, FALSE)
 
     def key(self, keys: TermKeys) -> Hashable:
         return keys.key(self.graph), self.graph.labels(keys)[self.node]
@@ -52,7 +65,7 @@ class Joined(_OfComponent):
         return keys.key(self.graph), frozenset([labels[self.node], labels[self.other]])
 
     def literal(self, lowering: Lowering) -> int:
-        return self._members(lowering)[self.other]
+        return self._member(lowering, self.other)
 
 
 @dataclass(eq=False)
@@ -70,34 +83,123 @@ class ComponentSize(_OfComponent):
 
     def equal_to(self, other: Operand) -> Operand | None:
         if type(other) is int:
-            return HasSize((self.graph, True), self.node, (other,))
-        if not isinstance(other, Variable) or other.kind != "number" or is_wide(other):
-            return None
-        sizes = cast(Sequence[int], other.domain)
-        cases = [Compare("==", other, size) for size in sizes]
-        return HasSize((self.graph, *cases), self.node, tuple(sizes))
+            return HasFixedSize((self.graph,), self.node, other)
+        if isinstance(other, Variable) and other.kind == "number":
+            return HasSize((self.graph, other), self.node, is_wide(other))
+        return None
+
+
+@dataclass(eq=False)
+class _Flag(Leaf):
+    """A literal that stands where a rule is expected."""
+
+    own: int
+
+    def literal(self, lowering: Lowering) -> int:
+        return self.own
+
+
+@dataclass(eq=False)
+class HasFixedSize(_OfComponent):
+    """Where it must hold, it chooses the members among the nodes that are near enough.
+
+    They are as many as the size, connected, and joined to no other node. So they are the
+    component, and later rules about the component use their literals.
+    """
+
+    size: int
+
+    def value(self, judge: Judge) -> bool:
+        return self._size(judge) == self.size
+
+    def key(self, keys: TermKeys) -> Hashable:
+        return super().key(keys), self.size
+
+    def literal(self, lowering: Lowering) -> int:
+        return lowering.numbers.equals(lowering.numbers.tally(self._members(lowering)), self.size)
+
+    def require(self, lowering: Lowering, holds: bool) -> bool:
+        if not holds or self.size < 1 or (_OfComponent, self.graph, self.node) in lowering.known:
+            return False
+        graph, builder = self.graph.flat(lowering), lowering.builder
+        distances = _distances(graph, self.node, self.size - 1)
+        members = dict(zip(distances, [TRUE, *builder.fresh(len(distances) - 1)]))
+        builder.count(list(members.values()), self.size, self.size)
+        builder.clauses(list(_closure(graph, members)))
+        if not self._require_parents(builder, graph, members, distances):
+            lowering.require(Connected((_among(graph, members),)))
+        lowering.known[_OfComponent, self.graph, self.node] = members
+        return True
+
+    def _require_parents(
+        self, builder: Builder, graph: FlatGraph, members: Members, distances: Mapping[int, int]
+    ) -> bool:
+        """Each member is joined to one that is not a farthest. Says whether that connects them."""
+        clauses, only_inwards = [], True
+        for node, distance in distances.items():
+            parents = {
+                other: builder.all([members[other], graph.pairs[pair]])
+                for pair, other in graph.wiring.around[node]
+                if distances.get(other, self.size) < self.size - 1
+            }
+            if distance and TRUE not in parents.values():
+                clauses.append([negated(members[node]), *parents.values()])
+                only_inwards &= all(distances[other] < distance for other in parents)
+        builder.clauses(clauses)
+        return only_inwards
+
+
+def _distances(graph: FlatGraph, root: int, most: int) -> dict[int, int]:
+    """Of the nodes that could be joined to the root by at most so many pairs."""
+    distances, reached = {root: 0}, [root]
+    for node in reached:
+        if distances[node] == most:
+            break
+        for pair, other in graph.wiring.around[node]:
+            if other not in distances and FALSE not in (graph.pairs[pair], graph.nodes[other]):
+                distances[other] = distances[node] + 1
+                reached.append(other)
+    return distances
+
+
+def _closure(graph: FlatGraph, members: Members) -> Iterator[Clause]:
+    """A member is on, and whatever is joined to it is a member."""
+    for node, member in members.items():
+        yield [negated(member), graph.nodes[node]]
+        for pair, other in graph.wiring.around[node]:
+            apart = negated(graph.pairs[pair]), negated(graph.nodes[other])
+            yield [negated(member), *apart, members.get(other, FALSE)]
+
+
+def _among(graph: FlatGraph, members: Members) -> Graph:
+    numbers = {node: number for number, node in enumerate(members)}
+    pairs = {
+        (numbers[node], numbers[other]): graph.pairs[pair]
+        for node in members
+        for pair, other in graph.wiring.around[node]
+        if numbers.get(other, -1) > numbers[node]
+    }
+    literals = [*members.values(), *pairs.values()]
+    flags = tuple(True if literal == TRUE else _Flag(literal) for literal in literals)
+    return Graph(cast(Mapping[Scalar, int], numbers), Wiring(len(numbers), list(pairs)), flags)
 
 
 @dataclass(eq=False)
 class HasSize(_OfComponent):
-    """After the graph comes a rule for each size. Exactly one is true, and names the size."""
+    """After the graph comes a variable. Once kept, that is a literal for each value or bit."""
 
-    sizes: tuple[int, ...]
+    is_binary: bool
     has_cuts = True
 
     def value(self, judge: Judge) -> bool:
-        size = self._size(judge)
-        return size in self.sizes and bool(judge.value(self.operands[1 + self.sizes.index(size)]))
+        return bool(self._size(judge) == judge.value(self.operands[1]))
 
     def key(self, keys: TermKeys) -> Hashable:
-        return super().key(keys), frozenset(zip(self.sizes, map(keys.key, self.operands[1:])))
+        return super().key(keys), keys.key(self.operands[1])
 
     def _gap(self, lowering: Lowering) -> Number:
-        numbers, cases = lowering.numbers, map(lowering.literal, self.operands[1:])
-        wanted = Number((), self.sizes[0])
-        if len(self.sizes) > 1:
-            wanted = Number.of_cases(dict(zip(self.sizes, cases)))
-        return numbers.difference(numbers.tally(self._members(lowering)), wanted)
+        size = lowering.numbers.tally(self._members(lowering))
+        return lowering.numbers.difference(size, lowering.number(self.operands[1]))
 
     def literal(self, lowering: Lowering) -> int:
         return lowering.numbers.equals(self._gap(lowering), 0)
@@ -107,20 +209,70 @@ class HasSize(_OfComponent):
             lowering.numbers.require_between(self._gap(lowering), 0, 0)
         return holds
 
-    def cuts(self, true: Container[int], separators: Separators) -> Iterator[Clause]:
-        separator = separators.of(self.flat_graph, true)
-        literals = (cast(Linear, case).literals[0][1] for case in self.operands[1:])
-        cases = list(zip(self.sizes, literals))
-        wanted = next(size for size, literal in cases if literal in true)
+    def _flat_size(self, lowering: Lowering) -> Linear:
+        variable = cast(Variable, self.operands[1])
+        sizes, literals = cast(Sequence[int], variable.domain), lowering.literals_of(variable)
+        if self.is_binary:
+            bits = tuple((1 << place, bit) for place, bit in enumerate(literals))
+            return Linear(sizes[0], bits, (), sizes[0], sizes[-1])
+        cases = tuple(zip(sizes, literals if len(sizes) > 1 else [TRUE]))
+        return Linear(0, cases, (), min(sizes), max(sizes))
+
+    def flattened(self, lowering: Lowering) -> Flattened:
+        operands = [self.graph.flat(lowering), self._flat_size(lowering)]
+        return Flattened(self.with_operands(operands), TRUE)
+
+    def require_implied(self, lowering: Lowering) -> None:
+        """It is within the graph's size, and is more than 1 just if something is joined to it."""
+        graph, builder = self.graph.flat(lowering), lowering.builder
+        size, own = self._flat_size(lowering), graph.nodes[self.node]
+        joins = [
+            builder.all([own, graph.pairs[pair], graph.nodes[other]])
+            for pair, other in graph.wiring.around[self.node]
+        ]
+        clauses = self._at_most(size, len(graph.nodes))
+        clauses += [[*joins, *clause] for clause in self._at_most(size, 1)]
+        clauses += [[negated(x), *clause] for clause in self._at_least(size, 2) for x in joins]
+        builder.clauses(clauses)
+
+    def cuts(self, true: Container[int], separators: Separators) -> list[Clause]:
+        separator, size = separators.of(self.flat_graph, true), cast(Linear, self.operands[1])
+        wanted = size.constant + sum([weight for weight, x in size.literals if x in true])
         nodes, number = separator.graph.nodes, separator.part_of.get(self.node)
         part = [] if number is None else separator.parts[number]
         if len(part) < wanted:
             growth = separator.rim(part) if part else [nodes[self.node]]
-            yield [*(literal for size, literal in cases if size <= len(part)), *growth]
-        elif len(part) > wanted:
+            return [[*clause, *growth] for clause in self._at_most(size, len(part))]
+        if len(part) > wanted:
             enough = islice(separator.tree(self.node), max(wanted + 1, 0))
             shrinkage = [negated(x) for node, pair in enough for x in (nodes[node], pair)]
-            yield [*(literal for size, literal in cases if size > wanted), *shrinkage]
+            return [[*clause, *shrinkage] for clause in self._at_least(size, wanted + 1)]
+        return []
+
+    def _at_most(self, size: Linear, most: int) -> list[Clause]:
+        if self.is_binary:
+            return _bits_at_most([bit for _, bit in size.literals], most - size.constant)
+        return [[literal for value, literal in size.literals if value <= most]]
+
+    def _at_least(self, size: Linear, least: int) -> list[Clause]:
+        if self.is_binary:
+            flipped = [negated(bit) for _, bit in size.literals]
+            return _bits_at_most(flipped, (1 << len(flipped)) - 1 - (least - size.constant))
+        return [[literal for value, literal in size.literals if value >= least]]
+
+
+def _bits_at_most(bits: Sequence[int], most: int) -> list[Clause]:
+    """Where the bound has a 0, the number has a 0 too, or has one higher up in place of a 1."""
+    if most < 0 or most >> len(bits):
+        return [[]] if most < 0 else []
+    clauses: list[Clause] = []
+    higher: Clause = []
+    for place, bit in reversed(list(enumerate(bits))):
+        if most >> place & 1:
+            higher.append(negated(bit))
+        else:
+            clauses.append([*higher, negated(bit)])
+    return [clause for clause in clauses if TRUE not in clause]
 
 
 @dataclass(frozen=True)
