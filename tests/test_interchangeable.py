@@ -61,6 +61,14 @@ def test_a_faulty_declaration_is_reported_alone(run, declaration):
     assert result.stderr.count("error:") == 1
 
 
+@pytest.mark.parametrize(
+    ("line", "help"),
+    [("interchangable hue", "did you mean"), ("interchangeable hue, x", "a statement of its own")],
+)
+def test_slips(run, line, help):
+    assert help in run("check", "s.puzzle", spec=f"var hue[1..2] in 1..3\n{line}").stderr
+
+
 def test_one_value_gets_a_warning():
     puzzle = puzzlec.loads("var x[1..2] in [7]\ninterchangeable x")
     assert any("has one value" in warning.message for warning in puzzle.warnings)
@@ -78,7 +86,12 @@ def test_many_values_need_no_table_of_renamings(backend):
     alike = "var x[1..12] in 1..12\nall_different(x)\ninterchangeable x"
     assert counts(alike, backend=backend) == (factorial(12), 1)
     bell = "var x[1..7] in 1..900\ninterchangeable x"
-    assert counts(bell, backend=backend) == (900**7, 877)  # A000110
+    assert counts(bell, backend=backend) == (900**7, 877)  # the 7th Bell number
+
+
+def test_many_values_with_motions():
+    """The partitions of a row of 7, up to reversal."""
+    assert counts("region 1x7\nvar x[cells] in 1..9\ninterchangeable x") == (9**7, 468)
 
 
 def test_many_values_that_the_rules_tell_apart():

@@ -7,6 +7,7 @@ import pytest
 from support.outside import exported_solutions
 
 import puzzlec
+from puzzlec.compiler.symmetry import burnside
 from puzzlec.solving.inquiry import Inquiry
 
 # Each rule is its text, its meaning, and whether it ignores the names of x's values and the motions.
@@ -167,6 +168,8 @@ def test_against_brute_force(seed, monkeypatch):
     classes = sorted(set(numbers.values()))
     if seed % 5 == 0:
         monkeypatch.setattr(Inquiry, "_most_tallies", 0)
+    if seed % 2:
+        monkeypatch.setattr(burnside, "_FEW_RENAMINGS", 1)
     for backend in ("auto", "sat", "cover"):
         count = puzzle.count(backend=backend)
         assert (count.total, count.distinct) == (len(numbers), len(classes)), case.text

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations, product
+from math import factorial, prod
 
 import numpy as np
 
@@ -11,34 +13,62 @@ from puzzlec.compiler.flat.at_most_ones import HOMELESS, AtMostOnes
 from puzzlec.compiler.flat.extension import Extension
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.compiler.symmetry.renamings import Renamable
-from puzzlec.compiler.symmetry.standard_forms import renamed_by
+from puzzlec.compiler.symmetry.standard_forms import in_standard_form, renamed_by
+
+# Up to here it pays to try each kind of renaming in turn. That only equates facts, which shrinks
+# the model, where allowing any renaming adds helpers that tie distant variables together.
+_FEW_RENAMINGS = 120
 
 
 def class_count(
     total: int,
     group: Ints,
     outline: FlatModel,
-    count_with: Callable[..., int],
+    count_with: Callable[[Sequence[Extension]], int],
     arrays: Sequence[Renamable] = (),
 ) -> int:
     """`outline` has every solution, and may have more. It only serves to skip some counts.
 
-    With free `arrays`, the group acts on standard forms, and both counts are of those.
+    With free `arrays`, the group acts on their standard forms, and `total` is the number of those.
     """
-    fixed, shown = total, np.arange(outline.shown_count)
-    counts = outline.counts
+    shown, counts = np.arange(outline.shown_count), outline.counts
     homes = AtMostOnes(counts, counts.exclusive, outline.literal_count).homes[outline.facts]
-    for member, alike in _conjugacy_classes(group)[1:]:
+    renamings = prod(factorial(array.facts.shape[1]) for array in arrays)
+    standard = [in_standard_form(arrays, group.shape[1])] if renamings > _FEW_RENAMINGS else []
+
+    def solutions_fixed(images: Ints, *conditions: Extension) -> int:
+        if _fixes_nothing(outline, homes, images):
+            return 0
+        return count_with([Extension.equating(shown, images), *conditions])
+
+    def forms_fixed(member: Ints) -> int:
         images = member[shown]
+        if not standard:
+            kinds = _with_each_renaming(images, arrays)
+            return _mean(sum(alike * solutions_fixed(both) for both, alike in kinds), renamings)
         for array in arrays:
             images[array.facts] = array.facts
-        if not _fixes_nothing(outline, homes, images):
-            only_renamed = [renamed_by(member, arrays)] if arrays else []
-            fixed += alike * count_with(Extension.equating(shown, images), *only_renamed)
-    classes, rest = divmod(fixed, len(group))
+        return solutions_fixed(images, *standard, renamed_by(member, arrays))
+
+    others = _conjugacy_classes(group)[1:]
+    return _mean(total + sum(alike * forms_fixed(member) for member, alike in others), len(group))
+
+
+def _mean(fixed: int, order: int) -> int:
+    mean, rest = divmod(fixed, order)
     if rest:
         raise RuntimeError("the counts disagree with the symmetries; please report this")
-    return classes
+    return mean
+
+
+def _with_each_renaming(motion: Ints, arrays: Sequence[Renamable]) -> Iterator[tuple[Ints, int]]:
+    """The motion together with one renaming of each kind, and how many are of that kind."""
+    groups = (np.array(list(permutations(range(array.facts.shape[1])))) for array in arrays)
+    for choice in product(*map(_conjugacy_classes, groups)):
+        images = motion.copy()
+        for array, (renaming, _) in zip(arrays, choice):
+            images[array.facts] = motion[array.facts[:, renaming]]
+        yield images, prod(alike for _, alike in choice)
 
 
 def _fixes_nothing(model: FlatModel, homes: Ints, images: Ints) -> bool:

@@ -156,7 +156,7 @@ def _keywords_for_previous(stop: Stop) -> set[str]:
     earlier = stop.before[-2].text if len(stop.before) > 1 else "\n"
     words = {"not", "solution", *keywords.QUANTIFIERS}
     if earlier in ("\n", ":", "{") or (earlier == "=" and stop.before[0].text == "def"):
-        return words | keywords.STATEMENT_WORDS
+        return words | keywords.STATEMENT_WORDS | {"interchangeable"}
     return {"touches": {"outer"}, "near": {"only"}}.get(earlier, words)
 
 
@@ -200,6 +200,8 @@ def _fix(stop: Stop) -> str | None:
         return "did you mean `one-sided`?"
     if text in keywords.STATEMENT_WORDS - {"for"} and "$END" in accepted:
         return "put each statement on a line of its own"
+    if text == "," and stop.before[-2:-1] and stop.before[-2].text == "interchangeable":
+        return "give each array a statement of its own; they are renamed independently"
     if text == "," and "$END" in accepted:
         return "put a list in square brackets: `[F, N]`"
     if text == "for" and stop.before:

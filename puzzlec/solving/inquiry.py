@@ -123,7 +123,8 @@ class Inquiry:
             self._count_solutions(len(symmetry.merging))
             classes = self.known.total
         if classes > 1 and len(symmetry.merging) > 1:
-            classes = class_count(classes, symmetry.merging, problem.outline, self._fixed, arrays)
+            group, outline = symmetry.merging, problem.outline
+            classes = class_count(classes, group, outline, self._count_with, arrays)
         self.known = replace(self.known, distinct=classes)
 
     @cached_property
@@ -137,11 +138,11 @@ class Inquiry:
         arrays, motions = self.problem.renamables, len(self.problem.symmetry.merging)
         if prod(array.most_used for array in arrays) > self._most_tallies:
             self._count_solutions(motions * prod(a.forms(a.most_used) for a in arrays))
-            return self._fixed()
+            return self._count_with(self._standard)
         forms = total = 0
         for tally in product(*(range(array.most_used, 0, -1) for array in arrays)):
             share = prod(map(Renamable.forms, arrays, tally))
-            for count in self._standard_totals(*map(using, arrays, tally)):
+            for count in self._totals_with([*self._standard, *map(using, arrays, tally)]):
                 classes = -(-(forms + count) // motions)
                 self.known = replace(self.known, total=total + share * count, distinct=classes)
             forms, total = forms + count, self.known.total
@@ -155,13 +156,12 @@ class Inquiry:
         self.known = replace(self.known, total=run.total, distinct=run.total)
         return True
 
-    def _fixed(self, *conditions: Extension) -> int:
-        *_, count = self._standard_totals(*conditions)
+    def _count_with(self, conditions: Sequence[Extension]) -> int:
+        *_, count = self._totals_with(conditions)
         return count
 
-    def _standard_totals(self, *conditions: Extension) -> Iterator[int]:
-        query = Query(Goal.COUNT, [*self._standard, *conditions], self.most_cost)
-        return self.searches.totals(query, symmetric=False)
+    def _totals_with(self, conditions: Sequence[Extension]) -> Iterator[int]:
+        return self.searches.totals(Query(Goal.COUNT, conditions, self.most_cost), symmetric=False)
 
     def _totals(self) -> Iterator[int]:
         return self.searches.totals(Query(Goal.COUNT, (), self.most_cost))
