@@ -11,6 +11,7 @@ from puzzlec.basics.diagnostics import Diagnostic
 from puzzlec.basics.source import Source, Span
 from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.space.pieces import Piece
+from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.space import Motion, Space
 from puzzlec.compiler.terms import Operand, Scalar, Term, Variable, terms_below
 from puzzlec.compiler.variable_motions import Role, VariableMotions
@@ -59,6 +60,9 @@ class Definition:
     sources: tuple[Source, ...]  # every file of the user's that went into it
     givens: tuple[str, ...] = ()  # the rules that were added through the API
     interchangeable: tuple[str, ...] = ()  # the arrays whose values "distinct" may rename, sorted
+    # What `marks` and `rooms` read, one item a picture. Only drawings use them.
+    marks: tuple[Mapping[Cell, int | str], ...] = ()
+    rooms: tuple[tuple[Shape, ...], ...] = ()
 
     @cached_property
     def shown_variables(self) -> tuple[Variable, ...]:

@@ -182,3 +182,12 @@ class VariableMotions:
 
     def value_role(self, variable: Variable) -> Role | None:
         return self._arrays[variable.array].value_role
+
+    def last_places(self, variable: Variable) -> tuple[Role | None, Index, Index]:
+        """What its index ends in, the index before that, and the cells or points themselves."""
+        *before, last = _with_pair_joined(variable.index)
+        roles = self._arrays[variable.array].roles
+        if _is_group(last):
+            found = {roles[len(before), position] for position in range(len(last))}
+            return found.pop() if len(found) == 1 else None, tuple(before), last
+        return roles.get((len(before),)), tuple(before), (last,)

@@ -326,3 +326,18 @@ def test_converting_keeps_a_pasted_sheet(run):
     assert run("convert", "s.puzzle", "-o", "s.json", spec=spec).exit_code == 0
     for name in ("s.puzzle", "s.json"):
         assert puzzlec.load(name).definition.space.cells == ((0, 0), (0, 1), (2, 0))
+
+
+@pytest.mark.parametrize(
+    ("region", "picture", "found"),
+    [
+        ("2x1", "12/13", "[12, 13]"),
+        ("2x1", "12/.", '[12, "."]'),
+        ("2x2", "12/13", "[1, 2, 1, 3]"),
+        ("3x1", "12/13", "[1, 2, 1, 3]"),
+        ('[c for c, m in marks("1#/2#") if m != "#"]', "1#/2#", '[1, "#", 2, "#"]'),
+    ],
+)
+def test_the_region_settles_a_column_of_words(region, picture, found):
+    spec = f'region {region}\nparam found = [m for c, m in marks("{picture}")]\nvar x in bool'
+    assert puzzlec.loads(spec).definition.params["found"] == found

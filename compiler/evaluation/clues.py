@@ -13,22 +13,28 @@ from puzzlec.compiler.space.picture_text import PictureError, Row, is_sheet, rea
 from puzzlec.compiler.space.vectors import Cell
 
 
-def marks(world: World, text: Value) -> list[tuple[tuple[int, int], int | str]]:
+def marks(world: World, text: Value) -> list[tuple[Cell, int | str]]:
     """Every mark of a rectangular picture with its cell."""
     if not isinstance(text, str):
         raise expected("a picture", text)
     key = marks, id(text)
     if key not in world.remembered:  # a library reads its picture many times
-        world.remembered[key] = _read_marks(text), text
-    found: list[tuple[tuple[int, int], int | str]] = world.remembered[key][0]
+        world.remembered[key] = _read_marks(world, text), text
+        world.marks[text] = dict(world.remembered[key][0])
+    found: list[tuple[Cell, int | str]] = world.remembered[key][0]
     return found
 
 
-def _read_marks(text: str) -> list[tuple[tuple[int, int], int | str]]:
+def _read_marks(world: World, text: str) -> list[tuple[Cell, int | str]]:
     with reading_picture(text):
         rows = read_rows(text, is_sheet_file=is_sheet_file(text))
         rows = [row for row in rows if not row.is_blank]
-        grid = _fields(rows) if is_sheet(rows) else _words_or_characters(rows)
+        if is_sheet(rows):
+            grid = _fields(rows)
+        elif _is_one_column(world, text, len(rows)):
+            grid = [row.text.split() for row in rows]
+        else:
+            grid = _words_or_characters(rows)
         for row, own in zip(rows, grid):
             if len(own) != len(grid[0]):
                 message = f"this row has {len(own)} marks, but the first has {len(grid[0])}"
@@ -40,6 +46,14 @@ def _read_marks(text: str) -> list[tuple[tuple[int, int], int | str]]:
         for row, own in enumerate(grid)
         for column, mark in enumerate(own)
     ]
+
+
+def _is_one_column(world: World, text: str, height: int) -> bool:
+    """With no spaces to go by, `12` above `13` is words only if the region has just that shape."""
+    if text in world.marks:  # the region may have been made from an earlier reading
+        return len(world.marks[text]) == height
+    column = tuple((row, 0) for row in range(height))
+    return world.region is not None and world.region.cells == column
 
 
 def marks_on_rows(

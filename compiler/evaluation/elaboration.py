@@ -141,6 +141,8 @@ class _Elaboration:
             expectations=tuple(self.expectations),
             warnings=tuple(dict.fromkeys(world.warnings)),
             sources=tuple(self.program.sources),
+            marks=tuple(own for text, own in world.marks.items() if text not in world.rooms),
+            rooms=tuple(world.rooms.values()),
             spans=declarations.spans
             | ({"region": self.stated["the region"]} if world.region else {}),
         )

@@ -97,7 +97,8 @@ def _rooms(world: World, picture: Value) -> list[Shape]:
     for cell, label in _labelled_cells(world, picture):
         if label != ".":
             cells[label].append(cell)
-    return [world.shape_of(own) for own in cells.values()]
+    rooms = world.rooms[picture] = tuple(map(world.shape_of, cells.values()))
+    return list(rooms)
 
 
 FUNCTIONS = {

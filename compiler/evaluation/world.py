@@ -48,6 +48,9 @@ class World:
     declared: dict[str, Value] = field(default_factory=dict)  # pieces, variables and arrays
     string_values: dict[str, dict[str, None]] = field(default_factory=dict)  # of each array
     warnings: list[Diagnostic] = field(default_factory=list)
+    # What `marks` and `rooms` have read, by the picture's text.
+    marks: dict[str, dict[Cell, int | str]] = field(default_factory=dict)
+    rooms: dict[str, tuple[Shape, ...]] = field(default_factory=dict)
     # After a faulty declaration, what depends on it fails without a message of its own.
     failed: set[str] = field(default_factory=set)
     remembered: dict[Hashable, Any] = field(default_factory=dict)  # for built-ins to reuse work

@@ -13,6 +13,7 @@ import click
 from puzzlec.basics.diagnostics import PuzzleError, suggestion
 from puzzlec.basics.limits import Enforced
 from puzzlec.cli.exits import BAD_INPUT, INTERRUPTED
+from puzzlec.pictures.text.plain import AS_ASCII
 
 COMMANDS = {
     "solve": "solve:solve",
@@ -81,7 +82,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.set_int_max_str_digits(0)
     if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has box-drawing characters
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(errors=AS_ASCII)
     # Compiling makes many objects and few cycles, and a collection at exit is wasted.
     gc.set_threshold(200_000)
     try:

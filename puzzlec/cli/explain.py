@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,5 +33,5 @@ def explain(spec: str, params: Mapping[str, str], as_json: bool, **search: Any) 
     if as_json:
         click.echo(json.dumps(explanation.as_json() if explanation else {"status": "incomplete"}))
     elif explanation:
-        click.echo(str(explanation))
+        click.echo(str(explanation), sys.stdout)  # in its own encoding, even if that is ASCII
     finish(stop)

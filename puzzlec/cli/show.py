@@ -36,4 +36,5 @@ def show(spec: str, params: Mapping[str, str], output: Path | None) -> None:
         say(f"Saved {output}.")
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        click.echo(unsolved(artist_for(definition).definition, colour))
+        # Left to choose the stream, click would write UTF-8 to an ASCII one.
+        click.echo(unsolved(artist_for(definition).definition, colour), sys.stdout)

@@ -1,13 +1,15 @@
-"""What a picture can read straight off the rules: givens, blocks and cages."""
+"""What a picture can read straight off the rules: givens, blocks, cages and regions."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.constraints.all_different import AllDifferent
 from puzzlec.compiler.constraints.comparison import Compare
 from puzzlec.compiler.constraints.filled import Filled
+from puzzlec.compiler.constraints.graph import Graph
 from puzzlec.compiler.constraints.logic import Junction, Not
 from puzzlec.compiler.constraints.sum import Sum
 from puzzlec.compiler.definition import Definition
@@ -50,6 +52,8 @@ class Givens:
 
     def blocks(self, panel: Panel) -> Sequence[Group]:
         """Patches that hold every value once and that tile the panel, as a Sudoku's boxes do."""
+        if not panel.variables:
+            return ()
         places = _places(panel)
         size = len(next(iter(panel.variables.values())).domain)
         found: list[Group] = []
@@ -67,6 +71,29 @@ class Givens:
         totals = ((_group(places, terms), total) for terms, total in self._sums)
         found = {group: total for group, total in totals if _is_connected(panel, group)}
         return found if sum(map(len, found)) == len(frozenset().union(*found)) else {}
+
+
+@lru_cache(4)
+def arrays_of_regions(definition: Definition) -> frozenset[str]:
+    """Those in which a rule of connection joins equal values."""
+    graphs = (
+        term
+        for term in t.terms_below([rule.condition for rule in definition.rules], set())
+        if isinstance(term, Graph)
+    )
+    arrays = set()
+    for graph in graphs:
+        for condition in graph.operands[graph.wiring.node_count :]:
+            match condition:
+                case Compare("==", t.Variable() as a, t.Variable() as b) if a.array == b.array:
+                    arrays.add(a.array)
+    return frozenset(arrays)
+
+
+def has_regions(definition: Definition, panel: Panel) -> bool:
+    """Whether cells with equal values belong in one outline."""
+    arrays = [part.array for part in panel.parts if part.kind == "values"]
+    return bool(arrays) and not panel.clues.rooms and arrays[0] in arrays_of_regions(definition)
 
 
 def _places(panel: Panel) -> dict[t.Operand, Cell]:

@@ -1,4 +1,4 @@
-"""Puts together the figures of one puzzle. All its solutions come out the same size."""
+"""Puts together the figures of one puzzle. Only lists vary in size between its solutions."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ from functools import cached_property
 
 from puzzlec.compiler.definition import Arrangement, Definition, Placed
 from puzzlec.compiler.space.pieces import Piece
-from puzzlec.pictures.givens import Givens
+from puzzlec.pictures.clues import clues
+from puzzlec.pictures.givens import Givens, has_regions
 from puzzlec.pictures.palette import labels, own_colours, piece_colours
 from puzzlec.pictures.panels import panels
 from puzzlec.pictures.stock import stock_words
+from puzzlec.pictures.svg.clues import centred_mark, corner_mark, room_outlines
 from puzzlec.pictures.svg.isometric import Isometric
 from puzzlec.pictures.svg.layers import Layers, Mark
 from puzzlec.pictures.svg.markup import (
@@ -40,11 +42,15 @@ class Artist:
         self.title = definition.title or "Puzzle"
         self._givens = Givens(definition)
         gridded, self._listed = panels(definition)
-        self._grids = [ValueGrid(own, self._givens) for own in gridded]
+        self._grids = [
+            ValueGrid(own, self._givens, has_regions(definition, own)) for own in gridded
+        ]
         self._table = ValueTable(self._listed, self._givens, True) if self._listed else None
         self._layers = self.solid = None
         self._colours = own_colours(definition)
-        is_labelled = len(definition.pieces) > 1 or definition.partial
+        self._clues = clues(definition)
+        # Where every cell is covered, the clues take the labels' place.
+        is_labelled = definition.partial or (len(definition.pieces) > 1 and not self._clues.marks)
         self._labels = labels(definition) if is_labelled else {}
         self._pointers = list(filter(definition.has_cell_values, self._listed))
         # A region with nothing on it is still drawn if some variable's value is one of its cells.
@@ -78,12 +84,25 @@ class Artist:
         colours = self.colours(shown.pieces)
         figures = self._solid_view(colours) if with_solid else []
         if self._layers:
-            figures.append(self._layers.figure(colours, self._pointed(shown)))
+            figures.append(
+                self._layers.figure(colours, [*self._clued(shown.pieces), *self._pointed(shown)])
+            )
         figures += [grid.figure(shown.variables, colours) for grid in self._grids]
         return flowed(figures + ([self._table.figure(shown.variables)] if self._table else []))
 
     def _solid_view(self, colours: Mapping[Placed, str]) -> list[Figure]:
         return [headed(self.solid.caption, self.solid.figure(colours))] if self.solid else []
+
+    def _clued(self, pieces: Sequence[Placed]) -> Iterator[Mark]:
+        assert self._layers and self.definition.space
+        layers, region = self._layers, self.definition.space.numbers
+        yield from room_outlines(layers, (room.cells for room in self._clues.rooms))
+        labelled = {cell for placed in pieces for cell in placed.cells} if self._labels else set()
+        for cell, mark in self._clues.marks.items():
+            if cell in labelled:
+                yield cell, corner_mark(layers.plane, cell, mark)
+            elif cell in region:
+                yield cell, centred_mark(layers.plane, cell, mark, on_disc=bool(self._labels))
 
     def _pointed(self, shown: Arrangement) -> Iterator[Mark]:
         """A variable whose value is a cell puts its name there."""
@@ -108,11 +127,13 @@ class Artist:
             marks = [
                 (cell, text(plane.centre(cell), "●" if full else "×", 22, INK if full else MUTED))
                 for cell, full in self._givens.filled.items()
+                if cell not in self._clues.marks
             ]
+            marks += self._clued(())
             figures.append(
                 self._layers.figure({}, [*marks, *self._pointed(Arrangement((), values))])
             )
-        figures += [grid.figure(values, {}) for grid in self._grids]
+        figures += [grid.figure(values, {}, is_solved=False) for grid in self._grids]
         if self._listed:
             figures.append(ValueTable(self._listed, self._givens, False).figure(values))
         top = flowed(figures)

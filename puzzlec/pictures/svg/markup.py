@@ -12,6 +12,7 @@ from unicodedata import east_asian_width
 from puzzlec.compiler.space.drawing import Point
 
 INK, MUTED, FAINT, BLANK = "#22262b", "#5d646d", "#c3c6ca", "#f6f4ee"
+FOUND = "#0b4f9e"  # for what a solution adds to the givens
 MARGIN, GAP = 12, 20
 CACHED = 1 << 14  # how many fragments of one kind are remembered
 SHIFT, UNSHIFT = '<g transform="translate(', "</g>"
@@ -96,6 +97,11 @@ def _shift(x: float, y: float) -> str:
 
 def moved(parts: Sequence[str], x: float, y: float) -> Sequence[str]:
     return [_shift(x, y), *parts, UNSHIFT] if x or y else parts
+
+
+def padded(figure: Figure, margin: float) -> Figure:
+    width, height, parts = figure
+    return Figure(width + 2 * margin, height + 2 * margin, moved(parts, margin, margin))
 
 
 def stacked(figures: Iterable[Figure], gap: float = GAP) -> Figure:

@@ -47,7 +47,9 @@ class Page:
         self._view(artist.unsolved(with_solid=False), artist.region if artist.solid else {}, "")
 
     def _view(self, figure: Figure, solid: Mapping[Placed, str], note: str) -> None:
-        self._frame, known = figure, self._parts.known
+        width, height, _ = self._frame
+        self._frame = Figure(max(width, figure.width), max(height, figure.height), [])
+        known = self._parts.known
         numbers = [known.get(part) or self._define(part, part) for part in figure.parts]
         for key in solid.items():
             numbers.append(known.get(key) or self._define(key, self._piece(*key)))

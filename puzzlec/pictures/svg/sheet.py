@@ -28,8 +28,9 @@ class Sheet:
 
     def add(self, solution: Solution) -> None:
         self._first = self._first or solution
-        width, self._height, parts = self._artist.solution(solution.arrangement)
-        self._width = max(width, 130 if solution.objective is not None else 50)
+        width, height, parts = self._artist.solution(solution.arrangement)
+        self._height = max(self._height, height)
+        self._width = max(self._width, width, 130 if solution.objective is not None else 50)
         self._spool.write(f"{score(solution)}\t{''.join(map(self._shared, parts))}\n".encode())
 
     def _shared(self, part: str) -> str:

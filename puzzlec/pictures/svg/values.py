@@ -11,12 +11,15 @@ from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.terms import Scalar, Variable
 from puzzlec.pictures.givens import Givens
 from puzzlec.pictures.palette import shaded
-from puzzlec.pictures.panels import Panel, written
+from puzzlec.pictures.panels import Panel
+from puzzlec.pictures.svg.clues import mark_scale, room_outlines
 from puzzlec.pictures.svg.layers import Layers, Mark
+from puzzlec.pictures.svg.lists import part_list
 from puzzlec.pictures.svg.markup import (
     BLANK,
     CACHED,
     FAINT,
+    FOUND,
     INK,
     MUTED,
     Figure,
@@ -24,14 +27,17 @@ from puzzlec.pictures.svg.markup import (
     headed,
     line,
     number,
+    padded,
     path,
+    stacked,
     text,
     text_width,
 )
+from puzzlec.pictures.svg.overlay import Overlay
 from puzzlec.pictures.svg.pens import GIVEN, pen_for
 from puzzlec.pictures.svg.plane import Plane
+from puzzlec.pictures.words import written
 
-_FOUND = "#0b4f9e"
 _ROW, _PADDING, _TABLE_TYPE = 24, 10, 14
 
 
@@ -52,30 +58,39 @@ def domain_words(variable: Variable) -> str:
 
 
 class ValueGrid:
-    def __init__(self, panel: Panel, givens: Givens) -> None:
+    def __init__(self, panel: Panel, givens: Givens, has_regions: bool) -> None:
         """On the region, the pieces show under the values."""
         self._panel, self._givens = panel, givens
         grid, cells = panel.space.grid, panel.space.cells
         has_area = pen_for(grid).has_area
         self._cages = givens.cages(panel) if has_area else {}
-        worded = [variable for variable in panel.variables.values() if variable.kind != "bool"]
-        widest = _widest(worded)
+        self._blocks = givens.blocks(panel)
+        self._rooms = [room.cells for room in panel.clues.rooms]
+        if not self._blocks and set(self._cages) < set(self._rooms):
+            self._cages = {}  # the other rooms have rules that are not sums
+        widest = _widest(list(panel.variables.values()))
         needed = 13 * widest / Plane(grid, cells[:1]).room
-        scale = max(1.4 if self._cages else 1, min(needed, 3))
-        self._layers = Layers(grid, cells, {}, scale)
+        scale = max(1.4 if self._cages else 1, min(needed, 3), mark_scale(grid, panel.marks))
+        self._layers = Layers(grid, [*cells, *panel.walls], {}, scale)
+        self._overlay = Overlay(panel, givens, self._layers, has_regions)
         self._size = min(20, self._layers.plane.room * min(0.68, 0.9 / max(widest, 1)))
         self._lines = list(self._ruled()) if has_area else []
         self._mark = lru_cache(CACHED)(self._marked)
 
     def _ruled(self) -> Iterator[Mark]:
         plane, split = self._layers.plane, self._layers.split
-        for block in self._givens.blocks(self._panel):
+        rooms = [room for room in self._rooms if room not in self._blocks]
+        if not self._blocks:
+            yield from room_outlines(self._layers, rooms)
+            rooms = []
+        for block in self._blocks:
             for cells in split(sorted(block)).values():
                 yield cells[0], path(plane.outline(cells), stroke=INK, width=2)
-        for cage, total in self._cages.items():
+        for cage in dict.fromkeys([*self._cages, *rooms]):  # among blocks, a room is a cage
             for cells in split(sorted(cage)).values():
                 rim = plane.outline(cells, inset=3.5)
                 yield cells[0], path(rim, stroke=MUTED, stroke_dasharray="2 3")
+        for cage, total in self._cages.items():
             x, y = plane.centre(min(cage))
             corner = (x - 0.42 * plane.room, y - 0.3 * plane.room)
             yield min(cage), text(corner, str(total), 10, centred=False)
@@ -83,22 +98,28 @@ class ValueGrid:
     def _marked(self, cell: Cell, value: Scalar) -> Mark:
         plane = self._layers.plane
         is_given = self._panel.variables[cell].name in self._givens.values
-        at, ink = plane.centre(cell), INK if is_given else _FOUND
-        if isinstance(value, bool):
-            part = dot(at, 0.3 * plane.room, ink) if value else dot(at, 1.5, MUTED)
-        else:
-            words = written(value)
-            part = text(at, words, self._size, ink, is_given)
+        at, ink = plane.centre(cell), INK if is_given else FOUND
+        part = text(at, written(value), self._size, ink, is_given)
+        if self._panel.kinds & {"lines", "shading"}:
+            part = dot(at, 0.42 * plane.room, "#fff") + part
         return cell, self._layers.pen.pad(plane, cell, is_given) + part
 
-    def figure(self, values: Mapping[str, Scalar], colours: Mapping[Placed, str]) -> Figure:
+    def figure(
+        self, values: Mapping[str, Scalar], colours: Mapping[Placed, str], is_solved: bool = True
+    ) -> Figure:
         panel = self._panel
-        marks = [
+        lists = [part_list(part, values) for part in self._overlay.undrawn(values)]
+        if panel.kinds == {"list"} and is_solved and not panel.marks:
+            return stacked(lists)
+        marks = self._overlay.marks(values, self._lines)
+        marks += [
             self._mark(c, values[v.name]) for c, v in panel.variables.items() if v.name in values
         ]
         pale = {placed: shaded(colour, 1.55) for placed, colour in colours.items()}
-        drawn = self._layers.figure(pale if panel.is_on_region else {}, marks + self._lines)
-        return headed(panel.title, drawn)
+        drawn = self._layers.figure(pale if panel.is_on_region else {}, marks)
+        if "points" in panel.kinds:  # those on the rim stick out
+            drawn = padded(drawn, 10)
+        return stacked([headed(panel.title, drawn), *lists])
 
 
 class ValueTable:
@@ -121,7 +142,7 @@ class ValueTable:
         x, y = place // self._rows * self._step, place % self._rows * _ROW
         is_given, split = variable.name in self._givens.values, x + self._names
         words = domain_words(variable) if value is None else written(value)
-        ink = INK if is_given else _FOUND
+        ink = INK if is_given else FOUND
         if value is None:
             ink = MUTED
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from puzzlec.compiler.space.drawing import NO_TILE, TextStyle, Tile, Tiles
 from puzzlec.compiler.space.grids import Cell, Grid
 from puzzlec.pictures.svg.stance import layer_caption
 
+LINE_WIDTH = 100
 _GAP = 3
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")
 _NO_COLOUR = "\x1b[0m"
@@ -55,3 +57,10 @@ def laid_out(grid: Grid, tiles: Tiles, outlined: bool = False) -> str:
 
 def titled(title: str, drawing: str) -> str:
     return f"{title}:\n{drawing}" if title else drawing
+
+
+def in_columns(entries: Sequence[str]) -> Iterator[str]:
+    width = max(map(len, entries), default=0) + 3
+    step = max(1, LINE_WIDTH // width)
+    for first in range(0, len(entries), step):
+        yield "".join(entry.ljust(width) for entry in entries[first : first + step]).rstrip()
