@@ -25,8 +25,8 @@ class Formulas:
         unusual = [[True, False], [True], [False]]
         self.domains = {name: [False, True] for name in FLAGS} | {
             "t": random.choice([[False, True], *unusual]),
-            "a": random.sample(range(4), random.randint(1, 3)),
-            "b": random.sample(range(4), random.randint(1, 3)),
+            "a": random.sample(range(4), random.choice([1, 2, 3, 3, 3])),
+            "b": random.sample(range(4), random.choice([1, 2, 3, 3, 3])),
         }
         self.earlier = []  # named by `let`, so that several rules share one term
 
@@ -41,6 +41,7 @@ class Formulas:
         random = self.random
         flag, value = random.choice(FLAGS), random.randrange(4)
         listed, sign = random.sample(range(4), 2), random.choice(["==", "!="])
+        order = random.choice(["<", "<=", ">", ">="])
         return random.choice(
             [(flag, lambda v: v[flag])] * 6
             + [(f"(not {flag})", lambda v: not v[flag])] * 3
@@ -48,6 +49,7 @@ class Formulas:
                 (f"(a {sign} {value})", lambda v: COMPARISONS[sign](v["a"], value)),
                 (f"({flag} {sign} {value})", lambda v: COMPARISONS[sign](v[flag], value)),
                 (f"(a {sign} b)", lambda v: COMPARISONS[sign](v["a"], v["b"])),
+                (f"(a {order} b)", lambda v: COMPARISONS[order](v["a"], v["b"])),
                 (f"(a {sign} {flag})", lambda v: COMPARISONS[sign](v["a"], v[flag])),
                 (f"(b in {listed})", lambda v: v["b"] in listed),
                 (str(value > 1).lower(), lambda v: value > 1),
@@ -156,3 +158,10 @@ def test_a_chain_of_shared_rules_is_not_spelt_out():
     puzzle = puzzlec.loads(text)
     assert len(lower(Facts(puzzle.definition)).counts) < 2000
     assert sum(puzzle.solve().variables.values()) % 2 == 1
+
+
+@pytest.mark.parametrize(("last", "total"), [("true", 1), ("false", 0)])
+def test_engines_finish_a_chain_that_is_too_long_to_propagate(last, total):
+    text = f"var x[0..500] in bool\nx[0]\nfor i in 0..499: x[i] implies x[i + 1]\nx[500] == {last}"
+    for backend in ("cover", "sat"):
+        assert puzzlec.loads(text).count(backend=backend).total == total

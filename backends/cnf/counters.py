@@ -6,7 +6,6 @@ The sum is given as groups. At most one literal of a group is true, which other 
 from __future__ import annotations
 
 import heapq
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -52,7 +51,7 @@ class Circuit:
     """Clauses over a sum's own literals, which come first, and new ones."""
 
     variable_count: int
-    clauses: list[list[int]] = field(default_factory=list)
+    clauses: list[Sequence[int]] = field(default_factory=list)
 
     @staticmethod
     def over(total: Sum) -> Circuit:
@@ -64,7 +63,9 @@ class Circuit:
 
     def add(self, *literals: int) -> None:
         if TRUE not in literals:
-            self.clauses.append([literal for literal in literals if literal != FALSE])
+            self.clauses.append(
+                [x for x in literals if x != FALSE] if FALSE in literals else literals
+            )
 
     def any(self, literals: Iterable[int]) -> int:
         inputs = [literal for literal in literals if literal != FALSE]
@@ -139,28 +140,30 @@ class _Merger:
                 return min(value, self.low)
             return value if has_low else max(value, self.high - rest)
 
-        values = sorted(
-            {clipped(a + b) for a in left for b in right if floor <= a + b <= self.high}
-        )
+        high, add = self.high, self.circuit.add
+        totals = {a + b for a in left for b in right}
+        value_of = {total: clipped(total) for total in totals if floor <= total <= high}
+        values = sorted(set(value_of.values()))
         order = {v: self.circuit.fresh() if n and rest else TRUE for n, v in enumerate(values)}
         for lower, higher in pairwise(order.values()) if self.has_gaps and rest else ():
-            self.circuit.add(higher ^ 1, lower)
+            add(higher ^ 1, lower)
+        beyond = {value: over for value, _, _, over in _steps(order)} if order else {}
         lefts, rights = _steps(left), _steps(right)
         for (a, at_a, _, over_a), (place, (b, at_b, next_b, over_b)) in product(
             lefts, enumerate(rights)
         ):
             # Of the pairs that break a bound, the nearest to it imply the others.
-            if a + b > self.high:
-                if place == 0 or a + rights[place - 1][0] <= self.high:
-                    self.circuit.add(at_a ^ 1, at_b ^ 1)
+            if a + b > high:
+                if place == 0 or a + rights[place - 1][0] <= high:
+                    add(at_a ^ 1, at_b ^ 1)
             elif a + b < floor:
                 if next_b is None or a + next_b >= floor:
-                    self.circuit.add(over_a, over_b)
+                    add(over_a, over_b)
             elif rest:
                 if has_high:
-                    self.circuit.add(at_a ^ 1, at_b ^ 1, order[clipped(a + b)])
-                if has_low and (above := bisect_right(values, clipped(a + b))) < len(values):
-                    self.circuit.add(over_a, over_b, order[values[above]] ^ 1)
+                    add(at_a ^ 1, at_b ^ 1, order[value_of[a + b]])
+                if has_low:
+                    add(over_a, over_b, beyond[value_of[a + b]] ^ 1)
         return reach, number, order
 
 

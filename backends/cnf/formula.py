@@ -20,7 +20,7 @@ from puzzlec.compiler.flat.model import Counts, FlatModel, is_negated, negated, 
 
 T = TypeVar("T")
 
-_LONGEST_REMEMBERED = 40  # literals in a sum
+_FEW_GROUPS, _LIGHT = 40, 500  # a sum within both has a small circuit, which is remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def _template(counter: Callable[[counters.Sum], counters.Circuit], pattern: _Pat
 
 
 # Puzzles of one genre have the same few short sums.
-_remembered_template = lru_cache(512)(_template)
+_remembered_template = lru_cache(256)(_template)
 
 
 class _Encoder:
@@ -188,7 +188,7 @@ class _Encoder:
             grouping = tuple([numbers.setdefault(home, len(numbers)) for home in own])
             patterns[grouping, tuple(weights[row]), low, high].append(row)
         for pattern, rows in patterns.items():
-            is_short = len(pattern[0]) <= _LONGEST_REMEMBERED
+            is_short = max(pattern[0], default=0) < _FEW_GROUPS and sum(pattern[1]) <= _LIGHT
             template = (_remembered_template if is_short else _template)(self.counter, pattern)
             self._stamp(template, counts, ints(rows))
 

@@ -32,6 +32,7 @@ _MEANINGS: dict[Sign, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     "<": operator.lt,
 }
+_MOST_ORDERED_VALUES = 20  # for more, a counter is smaller than listing the pairs in order
 _ON_ARRAYS = {"==": np.equal, "!=": np.not_equal, "<=": np.less_equal, "<": np.less}
 _OPPOSITES: dict[Sign, Sign] = {"==": "!=", "!=": "==", "<": "<=", "<=": "<"}  # sides swapped
 
@@ -65,6 +66,9 @@ class Compare(Term):
         table = self._truth_table(lowering)
         if table and (gate := table.gate(lowering.builder)) is not None:
             return gate
+        if self.sign in ("<", "<=") and _is_short(self.left) and _is_short(self.right):
+            margin = 1 if self.sign == "<" else 0
+            return _in_order(lowering, self.left, self.right, margin)
         (left, right), defined = lowering.numbers_of(self.operands)
         return lowering.builder.all([defined, compared(lowering.numbers, self.sign, left, right)])
 
@@ -216,15 +220,32 @@ def _agreement(lowering: Lowering, left: Variable, right: Variable, agree: bool)
 
 
 def _equivalent(builder: Builder, a: int, b: int) -> int:
-    key = frozenset([a, b]), "equivalent"
-    if key not in builder.shared:
-        (same,) = builder.fresh()
-        not_a, not_b, differ = negated(a), negated(b), negated(same)
-        builder.clauses(
-            [[a, b, same], [not_a, not_b, same], [a, not_b, differ], [not_a, b, differ]]
-        )
-        builder.shared[key] = same
-    return builder.shared[key]
+    def agreement(agree: bool) -> Clauses:
+        other = b if agree else negated(b)
+        return [[a, negated(other)], [negated(a), other]]
+
+    return builder.gate((frozenset([a, b]), "equivalent"), agreement)
+
+
+def _is_short(operand: Operand) -> TypeGuard[Variable]:
+    return is_narrow(operand) and 2 < len(operand.domain) <= _MOST_ORDERED_VALUES
+
+
+def _in_order(lowering: Lowering, left: Variable, right: Variable, margin: int) -> int:
+    """The literal that says that one variable is at least so much below another."""
+    lefts, rights = (lowering.numbers.cases(lowering.variable(x)) or {} for x in (left, right))
+
+    def supports(holds: bool) -> Clauses:
+        """Each value of either needs a value of the other that goes with it."""
+        return [
+            [x ^ 1, *(y for b, y in rights.items() if (a + margin <= b) == holds)]
+            for a, x in lefts.items()
+        ] + [
+            [y ^ 1, *(x for a, x in lefts.items() if (a + margin <= b) == holds)]
+            for b, y in rights.items()
+        ]
+
+    return lowering.builder.gate((left, right, margin), supports)
 
 
 def compared(numbers: Numbers, sign: Sign, left: Number, right: Number) -> int:

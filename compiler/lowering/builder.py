@@ -195,6 +195,15 @@ class Builder:
             self.shared[inputs] = negated(none)
         return self.shared[inputs]
 
+    def gate(self, key: Hashable, definition: Callable[[bool], Clauses]) -> int:
+        """The literal of a rule, given the clauses that make it hold, or fail."""
+        if key not in self.shared:
+            (flag,) = self.fresh()
+            self.clauses([[negated(flag), *clause] for clause in definition(True)])
+            self.clauses([[flag, *clause] for clause in definition(False)])
+            self.shared[key] = flag
+        return self.shared[key]
+
     def _flush(self) -> None:
         literals = Ragged(ints([0, *self._ends]), ints(self._literals))
         low, high = np.ones(len(literals), np.int64), literals.lengths.copy()

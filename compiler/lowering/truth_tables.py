@@ -61,12 +61,7 @@ class TruthTable(NamedTuple):
         if opposite.clause_count() == 1:
             return negated(builder.any(opposite.clauses()[0]))
         key = TruthTable, tuple(self.literals), self.bits
-        if key not in builder.shared:
-            (flag,) = builder.fresh()
-            builder.clauses([[negated(flag), *clause] for clause in self.clauses()])
-            builder.clauses([[flag, *clause] for clause in opposite.clauses()])
-            builder.shared[key] = flag
-        return builder.shared[key]
+        return builder.gate(key, lambda holds: (self if holds else opposite).clauses())
 
 
 def _bits(numbers: Iterable[int]) -> int:

@@ -25,7 +25,7 @@ from puzzlec.compiler.checker import Checker
 from puzzlec.compiler.definition import Arrangement, Definition, Rule
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.flat.model import LAZY, FlatModel, Takes
-from puzzlec.compiler.flat.passes import simplified
+from puzzlec.compiler.flat.passes import passes_for, simplified
 from puzzlec.compiler.lowering import DearRules, Relaxation, lower, relaxed
 from puzzlec.compiler.packing.refutation import refutation
 from puzzlec.compiler.symmetry.motions import Symmetry, symmetry_of
@@ -73,7 +73,7 @@ class Problem(ABC):
     def model(self) -> FlatModel:
         lowered = self.lowered
         with stage("simplifying"):
-            return simplified(lowered)
+            return simplified(lowered, passes_for(lowered))
 
     @cached_property
     def boolean_model(self) -> FlatModel:

@@ -21,6 +21,11 @@ FOR_ENGINES: Sequence[Pass] = (*AFTER_ADDING, merge_conflicts, drop_subsumed)
 FOR_FILES: Sequence[Pass] = (*FOR_ENGINES, drop_blocked, drop_subsumed)
 
 
+def passes_for(model: FlatModel) -> Sequence[Pass]:
+    """Cliques pay in a packing and in the cover engine, which takes no constraint whole."""
+    return AFTER_ADDING if model.constraints and not model.orders else FOR_ENGINES
+
+
 def simplified(model: FlatModel, passes: Sequence[Pass] = FOR_ENGINES) -> FlatModel:
     if len(model.colourings):
         return tidy(model)  # no other pass understands coloured items, which only DLX files have

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from puzzlec.basics.ragged import Bools, Ints, distinct
@@ -17,31 +19,37 @@ from puzzlec.compiler.flat.model import (
 )
 from puzzlec.compiler.flat.passes.tidying import own_meanings, substituted
 
+# A round costs a tenth of a millisecond however little it fixes, so the far end of a long chain is
+# left to the engines.
+_MOST_ROUNDS = 200
+
 
 def propagate(model: FlatModel) -> FlatModel:
+    rounds = iter(range(_MOST_ROUNDS))
     while not model.is_refuted:
         true = np.zeros(model.literal_count, np.bool_)
         true[TRUE] = True
-        broken = _spread(model.counts, true)
+        broken = _spread(model.counts, true, rounds)
         if broken is not None:
             return model.refuted(broken)
         if not true[TRUE + 1 :].any():
             break
         own = own_meanings(model)
-        meanings = np.select([true[own], true[negated(own)]], [TRUE, FALSE], own)
-        model = substituted(model, meanings)
+        model = substituted(
+            model, np.where(true[own], TRUE, np.where(true[negated(own)], FALSE, own))
+        )
     return model
 
 
-def _spread(counts: Counts, true: Bools) -> int | None:
-    """Marks every forced literal as true. Gives the origin of a row that cannot hold, if any."""
+def _spread(counts: Counts, true: Bools, rounds: Iterator[int]) -> int | None:
+    """Marks forced literals as true. Gives the origin of a row that cannot hold, if any."""
     active, rows_of_variables = counts, None
-    while len(active):
-        forced, out_of_reach = _forced(active, true)
+    for _ in rounds:
+        forced, broken = _forced(active, true)
         true[forced] = True
-        literals = active.literals.values
-        clashing = active.literals.sums(true[literals] & true[negated(literals)]) > 0
-        broken = out_of_reach | clashing
+        if true[negated(forced)].any():
+            literals = active.literals.values
+            broken |= active.literals.sums(true[literals] & true[negated(literals)]) > 0
         if broken.any():
             return int(active.origins[broken][0])
         if not len(forced):
@@ -57,12 +65,13 @@ def _spread(counts: Counts, true: Bools) -> int | None:
 def _forced(counts: Counts, true: Bools) -> tuple[Ints, Bools]:
     """The literals that some row now needs, and the rows whose bounds are out of reach."""
     rows, literals, weights = counts.literals, counts.literals.values, counts.weights
-    free = ~(true[literals] | true[negated(literals)])
-    least = rows.sums(weights * true[literals])
-    most = least + rows.sums(weights * free)
+    is_true = true[literals]
+    free_weights = weights * ~(is_true | true[negated(literals)])
+    least = rows.sums(weights * is_true)
+    most = least + rows.sums(free_weights)
     room, slack = counts.high - least, most - counts.low
-    too_heavy = free & (weights > room[rows.owners])
-    needed = free & (weights > slack[rows.owners])
+    too_heavy = free_weights > np.maximum(room, 0).repeat(rows.lengths)
+    needed = free_weights > np.maximum(slack, 0).repeat(rows.lengths)
     forced = np.concatenate([negated(literals[too_heavy]), literals[needed]])
     return forced, (room < 0) | (slack < 0)
 
