@@ -39,6 +39,10 @@ DRAWINGS = {
     "marks on shading": ('region 2x2\nlet m = marks("1./.2")\n' + TOP_SHADED, "█1████\n .  2"),
     "a matrix": ("var x[0..1, 0..1] in bool\nfor i in 0..1 for j in 0..1: x[i, j] == (i == j)", "██.\n. ██"),
     "walls": ('let m = marks("..#/1..")\nregion [c for c, mark in m if mark == "."]\n' + TOP_SHADED, " ●  ● ███\n█1█ .  ."),
+    "runs": (
+        "region 2x3\nvar on[cells] in bool\nruns(on[rows[0]]) == [1, 1]\nruns(on[rows[1]]) == [2]\nruns(on[columns[0]]) == [2]\nruns(on) == [1, 3]",
+        "    2\n1 1 ██. ██\n  2 ████.",
+    ),
     "rooms": ('region 1x3\nlet r = rooms("aab")\n' + TOP_SHADED, "┌───────┬───┐\n│███████│███│\n└───────┴───┘"),
     "a loop and shading": (
         "region 2x3\n" + LOOP + "var on[cells] in bool\nfor c in cells: on[c] == (c == (0, 2))\nnot line[(0, 2), (1, 2)]",
@@ -166,6 +170,12 @@ def test_svg_draws_jumps_and_lists_the_links_of_a_solid():
     paths = elements(solution_svg(solved(JUMPS)), "path")
     assert [(16, 16), (80, 48)] in map(corners, paths)
     assert words(solution_svg(solved(DRAWINGS["a solid"][0]))) == ["u", "(0,0,0)-(1,0,0)"]
+
+
+def test_svg_writes_runs_beside_their_lines():
+    texts = elements(puzzle_svg(puzzlec.loads(DRAWINGS["runs"][0]).definition), "text")
+    places = [(own.text, float(own.get("x")) // 32, float(own.get("y")) // 32) for own in texts]
+    assert places == [("1", -1, 0), ("1", -1, 0), ("2", -1, 1), ("2", 0, -1)]
 
 
 def test_a_sheet_has_room_for_its_longest_list(tmp_path):

@@ -1,4 +1,4 @@
-"""What a picture can read straight off the rules: givens, blocks, cages and regions."""
+"""What a picture can read straight off the rules: givens, runs, blocks, cages and regions."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from puzzlec.compiler.constraints.comparison import Compare
 from puzzlec.compiler.constraints.filled import Filled
 from puzzlec.compiler.constraints.graph import Graph
 from puzzlec.compiler.constraints.logic import Junction, Not
+from puzzlec.compiler.constraints.runs import HasRuns
 from puzzlec.compiler.constraints.sum import Sum
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.space.grids import Cell
@@ -33,6 +34,7 @@ class Givens:
     def __init__(self, definition: Definition) -> None:
         self.values: dict[str, t.Scalar] = {}
         self.filled: dict[Cell, bool] = {}
+        self.runs: dict[tuple[t.Operand, ...], tuple[int, ...]] = {}
         self._houses: list[Sequence[t.Operand]] = []
         self._sums: list[tuple[Sequence[t.Operand], int]] = []
         for demand in _demands(definition):
@@ -44,6 +46,8 @@ class Givens:
                 case Filled(cell) | Not(Filled(cell)):
                     if definition.space and cell in definition.space.numbers:
                         self.filled[cell] = isinstance(demand, Filled)
+                case HasRuns(operands, lengths):
+                    self.runs[operands] = lengths
                 case AllDifferent(operands):
                     self._houses.append(operands)
                 case Compare("==", Sum(addends, 0), int(total)):
@@ -94,6 +98,11 @@ def has_regions(definition: Definition, panel: Panel) -> bool:
     """Whether cells with equal values belong in one outline."""
     arrays = [part.array for part in panel.parts if part.kind == "values"]
     return bool(arrays) and not panel.clues.rooms and arrays[0] in arrays_of_regions(definition)
+
+
+@lru_cache(4)
+def givens_of(definition: Definition) -> Givens:
+    return Givens(definition)
 
 
 def _places(panel: Panel) -> dict[t.Operand, Cell]:

@@ -10,11 +10,13 @@ from puzzlec.compiler.definition import Placed
 from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.terms import Scalar, Variable
 from puzzlec.pictures.givens import Givens
+from puzzlec.pictures.margins import margins
 from puzzlec.pictures.palette import shaded
 from puzzlec.pictures.panels import Panel
 from puzzlec.pictures.svg.clues import mark_scale, room_outlines
 from puzzlec.pictures.svg.layers import Layers, Mark
 from puzzlec.pictures.svg.lists import part_list
+from puzzlec.pictures.svg.margins import margin_figure, with_margins
 from puzzlec.pictures.svg.markup import (
     BLANK,
     CACHED,
@@ -72,6 +74,7 @@ class ValueGrid:
         needed = 13 * widest / Plane(grid, cells[:1]).room
         scale = max(1.4 if self._cages else 1, min(needed, 3), mark_scale(grid, panel.marks))
         self._layers = Layers(grid, [*cells, *panel.walls], {}, scale)
+        self._margins = margin_figure(self._layers.plane, margins(givens, panel))
         self._overlay = Overlay(panel, givens, self._layers, has_regions)
         self._size = min(20, self._layers.plane.room * min(0.68, 0.9 / max(widest, 1)))
         self._lines = list(self._ruled()) if has_area else []
@@ -117,6 +120,7 @@ class ValueGrid:
         ]
         pale = {placed: shaded(colour, 1.55) for placed, colour in colours.items()}
         drawn = self._layers.figure(pale if panel.is_on_region else {}, marks)
+        drawn = with_margins(drawn, self._margins)
         if "points" in panel.kinds:  # those on the rim stick out
             drawn = padded(drawn, 10)
         return stacked([headed(panel.title, drawn), *lists])

@@ -15,6 +15,7 @@ from puzzlec.compiler.space.drawing import Canvas
 from puzzlec.compiler.space.grids import Cell
 from puzzlec.compiler.space.vectors import Vector, minus, plus
 from puzzlec.compiler.terms import Variable
+from puzzlec.pictures.margins import Margins
 from puzzlec.pictures.parts import Part, between
 from puzzlec.pictures.text.reading import UNKNOWN, Reading
 
@@ -33,11 +34,19 @@ class Face(NamedTuple):
     is_solid: bool = False
 
 
-def blocks(faces: Mapping[Cell, Face]) -> str:
+def blocks(faces: Mapping[Cell, Face], margins: Margins) -> str:
     """With nothing between the cells, so that shaded ones join up."""
     width = max(len(face.word) for face in faces.values())
     width = max(3, width + 1) if width else 2
+    width = max([width, *(len(str(max(runs))) + 1 for runs in margins.columns.values())])
     canvas = Canvas()
+    top, left = map(min, zip(*faces))
+    for r, runs in margins.rows.items():
+        words = " ".join(map(str, runs))
+        canvas.put(r, width * left - len(words) - 1, words)
+    for c, runs in margins.columns.items():
+        for r, length in enumerate(runs, top - len(runs)):
+            canvas.put(r, width * c, str(length).center(width))
     for (r, c), (word, is_solid) in faces.items():
         canvas.put(
             r, width * c, word.center(width, BLOCK) if is_solid else (word or ".").center(width)

@@ -9,7 +9,8 @@ from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.space.drawing import Tile
 from puzzlec.compiler.space.grids import DEFAULT_GRID, Cell
 from puzzlec.compiler.space.space import Space
-from puzzlec.pictures.givens import has_regions
+from puzzlec.pictures.givens import givens_of, has_regions
+from puzzlec.pictures.margins import Margins, margins
 from puzzlec.pictures.panels import Panel
 from puzzlec.pictures.parts import Part, are_disjoint
 from puzzlec.pictures.text.board import BLOCK, Board, Face, blocks
@@ -33,18 +34,25 @@ def panel_text(definition: Definition, panel: Panel, reading: Reading) -> str:
         else:
             lists.append(_listed(part, reading))
     if drawn or panel.marks or not reading.is_solved:
-        lists.insert(0, titled(panel.title, _drawing(panel, drawn, owners, reading)))
+        runs = margins(givens_of(definition), panel)
+        lists.insert(0, titled(panel.title, _drawing(panel, drawn, owners, runs, reading)))
     return "\n".join(filter(None, lists))
 
 
 def _drawing(
-    panel: Panel, parts: Sequence[Part], owners: Mapping[Cell, Hashable], reading: Reading
+    panel: Panel,
+    parts: Sequence[Part],
+    owners: Mapping[Cell, Hashable],
+    runs: Margins,
+    reading: Reading,
 ) -> str:
     space = panel.space
     faces = {cell: _face(panel, cell, reading) for cell in (*space.cells, *panel.walls)}
     strokes = [part for part in parts if part.kind not in ("values", "shading")]
     if space.grid is DEFAULT_GRID:
-        return Board(faces, owners, strokes, reading).text() if strokes or owners else blocks(faces)
+        if strokes or owners:
+            return Board(faces, owners, strokes, reading).text()
+        return blocks(faces, runs)
     if strokes:
         return network(space, faces, strokes, reading)
     tiles = {
