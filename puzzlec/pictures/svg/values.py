@@ -76,7 +76,9 @@ class ValueGrid:
         self._layers = Layers(grid, [*cells, *panel.walls], {}, scale)
         self._margins = margin_figure(self._layers.plane, margins(givens, panel))
         self._overlay = Overlay(panel, givens, self._layers, has_regions)
-        self._size = min(20, self._layers.plane.room * min(0.68, 0.9 / max(widest, 1)))
+        # Numbers may have a far larger range than a solution uses, so only long ones shrink.
+        is_numeric = all(variable.kind == "number" for variable in panel.variables.values())
+        self._usual_width = min(widest, text_width("00", 1)) if is_numeric else widest
         self._lines = list(self._ruled()) if has_area else []
         self._mark = lru_cache(CACHED)(self._marked)
 
@@ -102,7 +104,9 @@ class ValueGrid:
         plane = self._layers.plane
         is_given = self._panel.variables[cell].name in self._givens.values
         at, ink = plane.centre(cell), INK if is_given else FOUND
-        part = text(at, written(value), self._size, ink, is_given)
+        width = max(self._usual_width, text_width(written(value), 1), 1)
+        size = min(20, plane.room * min(0.68, 0.9 / width))
+        part = text(at, written(value), size, ink, is_given)
         if self._panel.kinds & {"lines", "shading"}:
             part = dot(at, 0.42 * plane.room, "#fff") + part
         return cell, self._layers.pen.pad(plane, cell, is_given) + part
