@@ -119,6 +119,7 @@ class PuzzleLowering(Lowering):
             partial(_variable_use, facts),
         )
         counts = builder.finish()
+        self.known.clear()  # or else the cycle collector would have to walk it all
         return FlatModel(
             builder.variable_count,
             counts,

@@ -39,7 +39,7 @@ class Lowering:
         self.known: dict[object, Any] = {}  # what is lowered under that binding
         self._variables: dict[Variable, Number] = {}
         self._codes: dict[Scalar, int] = {}
-        self._required: set[tuple[Term, bool]] = set()
+        self._required: dict[bool, set[Term]] = {True: set(), False: set()}
 
     @cached_property
     def nonlinear(self) -> Nonlinear:
@@ -108,9 +108,9 @@ class Lowering:
     def require(self, term: Operand, holds: bool = True) -> None:
         """Adds whatever makes a rule hold, or fail."""
         if isinstance(term, Term):
-            if (term, holds) in self._required:
+            if term in self._required[holds]:
                 return
-            self._required.add((term, holds))
+            self._required[holds].add(term)
             if (self._takes_kinds or term.has_cuts) and holds and self.keeper.require(term):
                 return
             if not (self.takes and self._may_keep(term)) and term.require(self, holds):
