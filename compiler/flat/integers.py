@@ -89,7 +89,6 @@ class Constraint:
     # the place of the integer variable that equals it.
     result: int
     origin: int  # as for a row
-    implied_origins: range = range(0)  # of the rows that only say what follows from it
 
     @property
     def is_function(self) -> bool:

@@ -53,9 +53,8 @@ class Keeper:
         if (flat := self.flattened(term)) is None:
             return False
         self.builder.clause([flat.defined])
-        first_implied = self.builder.row_count
         term.require_implied(self.lowering)
-        self._keep(flat.term, TRUE, range(first_implied, self.builder.row_count))
+        self._keep(flat.term, TRUE)
         return True
 
     def reified(self, term: Term) -> int:
@@ -65,9 +64,9 @@ class Keeper:
         self._keep(flat.term, result)
         return self.builder.all([flat.defined, result])
 
-    def _keep(self, term: Term, result: int, implied: range = range(0)) -> None:
+    def _keep(self, term: Term, result: int) -> None:
         origin = self.builder.new_origin(len(term.operands))
-        self.constraints.append(Constraint(term, result, origin, implied))
+        self.constraints.append(Constraint(term, result, origin))
 
     def linears(self, operands: Sequence[Operand]) -> tuple[list[Linear], int]:
         """With the literal that says that all of them are defined."""

@@ -141,6 +141,7 @@ class Race(Run):
         return solutions if len(new) == len(solutions) else solutions.take(ints(new))
 
     def close(self) -> None:
+        has_answer = self.finished or self._listing_key is not None  # a listing may be left early
         while self.entrants:
             entrant = self.entrants.pop()
-            entrant.retire(has_won=entrant is self._leader)
+            entrant.retire(has_won=has_answer and entrant is self._leader)
