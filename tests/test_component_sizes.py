@@ -7,6 +7,7 @@ import pytest
 from support.outside import exported_solutions
 
 import puzzlec
+from puzzlec.compiler.constraints import component
 
 
 def random_graph(random, size=7, switches=7):
@@ -18,7 +19,7 @@ def random_graph(random, size=7, switches=7):
         rules = ", ".join(f"x[{switch[item]}]" if item in switch else "true" for item in items)
         return f"[item for item, is_on in zip({list(items)}, [{rules}]) if is_on]"
 
-    def component(x):
+    def part_under(x):
         off = {item for item, number in switch.items() if not x[number]}
         part = {0} - off
         for _, pair in product(range(size), pairs):
@@ -28,7 +29,7 @@ def random_graph(random, size=7, switches=7):
 
     text = f"var x[0..{switches - 1}] in bool\n"
     text += f"let part = component(0, {listed(range(size))}, {listed(pairs)})\n"
-    return text, {x: component(x) for x in product([False, True], repeat=switches)}
+    return text, {x: part_under(x) for x in product([False, True], repeat=switches)}
 
 
 def check(text, expected, exports=True):
@@ -38,8 +39,14 @@ def check(text, expected, exports=True):
         assert sorted(tuple(own.variables.values()) for own in found) == sorted(expected), text
 
 
+@pytest.fixture(params=["paths", "cuts"])
+def either_way(request, monkeypatch):
+    if request.param == "cuts":
+        monkeypatch.setattr(component, "_MOST_PATH_GATES", 0)
+
+
 @pytest.mark.parametrize("seed", range(12))
-def test_a_fixed_size_and_its_members(seed):
+def test_a_fixed_size_and_its_members(seed, either_way):
     text, parts = random_graph(Random(seed))
     text += "var has[0..6] in bool\n"
     members = "for node in 0..6: has[node] == (node in part)\n"
@@ -53,13 +60,13 @@ def test_a_fixed_size_and_its_members(seed):
         check(text + "".join(rules), expected, exports=size == 5)
 
 
-def test_members_that_only_hold_each_other_up():
-    """Nodes 3 and 4 are near enough to node 0, and are joined to it only through 2."""
+def test_members_that_only_hold_each_other_up(either_way):
+    """Nodes 3 and 4 are near enough to node 0, but are joined to it only through 2."""
     text = """
         var on[0..4] in bool
         let nodes = [n for n in 0..4 if on[n]]
         len(component(0, nodes, [(0, 1), (0, 2), (2, 3), (2, 4), (3, 4)])) == 4
-        not on[2]
+        on[1] and on[3] and on[4]
     """
     check(text, [])
 

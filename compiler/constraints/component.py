@@ -27,6 +27,8 @@ from puzzlec.compiler.terms import Kind, Leaf, Operand, Scalar, Term, Variable
 
 Members = Mapping[int, int]  # for each node that may be in a component, the literal that it is
 
+_MOST_PATH_GATES = 20_000  # for one component; they propagate far better than cuts
+
 
 @dataclass(eq=False)
 class _OfComponent(OfGraph):
@@ -126,27 +128,12 @@ class HasFixedSize(_OfComponent):
         members = dict(zip(distances, [TRUE, *builder.fresh(len(distances) - 1)]))
         builder.count(list(members.values()), self.size, self.size)
         builder.clauses(list(_closure(graph, members)))
-        if not self._require_parents(builder, graph, members, distances):
+        if sum(self.size - distance for distance in distances.values()) <= _MOST_PATH_GATES:
+            _require_paths(builder, graph, members, self.node, self.size - 1)
+        else:
             lowering.require(Connected((_among(graph, members),)))
         lowering.known[_OfComponent, self.graph, self.node] = members
         return True
-
-    def _require_parents(
-        self, builder: Builder, graph: FlatGraph, members: Members, distances: Mapping[int, int]
-    ) -> bool:
-        """Each member is joined to one that is not a farthest. Says whether that connects them."""
-        clauses, only_inwards = [], True
-        for node, distance in distances.items():
-            parents = {
-                other: builder.all([members[other], graph.pairs[pair]])
-                for pair, other in graph.wiring.around[node]
-                if distances.get(other, self.size) < self.size - 1
-            }
-            if distance and TRUE not in parents.values():
-                clauses.append([negated(members[node]), *parents.values()])
-                only_inwards &= all(distances[other] < distance for other in parents)
-        builder.clauses(clauses)
-        return only_inwards
 
 
 def _distances(graph: FlatGraph, root: int, most: int) -> dict[int, int]:
@@ -169,6 +156,32 @@ def _closure(graph: FlatGraph, members: Members) -> Iterator[Clause]:
         for pair, other in graph.wiring.around[node]:
             apart = negated(graph.pairs[pair]), negated(graph.nodes[other])
             yield [negated(member), *apart, members.get(other, FALSE)]
+
+
+def _require_paths(
+    builder: Builder, graph: FlatGraph, members: Members, root: int, longest: int
+) -> None:
+    """After round `n`, `reached` says whether at most `n` pairs among members lead to a node."""
+    around, pairs = graph.wiring.around, graph.pairs
+    reached, latest = {root: TRUE}, {root: TRUE}
+    clauses: list[Clause] = []
+    for _ in range(min(longest, len(members) - 1)):
+        beside = {other for node in latest for _, other in around[node] if other in members}
+        latest = {}
+        for node in sorted(beside):
+            if reached.get(node) == (member := members[node]):
+                continue
+            steps = [(reached[other], pairs[n]) for n, other in around[node] if other in reached]
+            ways = [way if pair == TRUE else builder.all([way, pair]) for way, pair in steps]
+            if TRUE in ways:
+                latest[node] = member
+                continue
+            latest[node] = gate = builder.fresh()[0]
+            clauses += [negated(gate), member], [negated(gate), *ways]
+            clauses += ([negated(way), negated(member), gate] for way in ways)
+        reached |= latest
+    clauses += ([negated(x), reached[node]] for node, x in members.items() if x != reached[node])
+    builder.clauses(clauses)
 
 
 def _among(graph: FlatGraph, members: Members) -> Graph:
