@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
@@ -53,7 +54,8 @@ class Cadical:
 
     def add(self, literals: bytes, starts: bytes) -> None:
         """Both hold 64-bit integers: the clauses end to end, and where each begins and ends."""
-        flat, add_clause = array("q", literals).tolist(), self._solver.add_clause
+        flat = array("q", literals).tolist()
+        add_clause = partial(pysolvers.cadical195_add_cl, self._solver.cadical)
         self._size += len(flat)
         for start, end in pairwise(array("q", starts)):
             add_clause(flat[start:end])

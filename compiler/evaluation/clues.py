@@ -19,19 +19,19 @@ def marks(world: World, text: Value) -> list[tuple[Cell, int | str]]:
         raise expected("a picture", text)
     key = marks, id(text)
     if key not in world.remembered:  # a library reads its picture many times
-        world.remembered[key] = _read_marks(world, text), text
+        world.remembered[key] = read_marks(text, _one_column_height(world, text)), text
         world.marks[text] = dict(world.remembered[key][0])
     found: list[tuple[Cell, int | str]] = world.remembered[key][0]
     return found
 
 
-def _read_marks(world: World, text: str) -> list[tuple[Cell, int | str]]:
+def read_marks(text: str, one_column_height: int = 0) -> list[tuple[Cell, int | str]]:
     with reading_picture(text):
         rows = read_rows(text, is_sheet_file=is_sheet_file(text))
         rows = [row for row in rows if not row.is_blank]
         if is_sheet(rows):
             grid = _fields(rows)
-        elif _is_one_column(world, text, len(rows)):
+        elif len(rows) == one_column_height:
             grid = [row.text.split() for row in rows]
         else:
             grid = _words_or_characters(rows)
@@ -48,12 +48,12 @@ def _read_marks(world: World, text: str) -> list[tuple[Cell, int | str]]:
     ]
 
 
-def _is_one_column(world: World, text: str, height: int) -> bool:
+def _one_column_height(world: World, text: str) -> int:
     """With no spaces to go by, `12` above `13` is words only if the region has just that shape."""
     if text in world.marks:  # the region may have been made from an earlier reading
-        return len(world.marks[text]) == height
-    column = tuple((row, 0) for row in range(height))
-    return world.region is not None and world.region.cells == column
+        return len(world.marks[text])
+    cells = world.region.cells if world.region else ()
+    return len(cells) if all(cell == (row, 0) for row, cell in enumerate(cells)) else 0
 
 
 def marks_on_rows(

@@ -19,7 +19,7 @@ from puzzlec.backends.partitions.rules import can_count
 from puzzlec.backends.solver import Goal, Outlook, Run
 from puzzlec.compiler.flat.graphs import FlatGraph
 from puzzlec.compiler.flat.model import FlatModel
-from puzzlec.solving.race import Entrant
+from puzzlec.solving.race import Entrant, Start
 
 if TYPE_CHECKING:
     from puzzlec.backends.partitions.run import PartitionRun
@@ -46,8 +46,10 @@ METHODS_OF_ENGINE = {
 _GLANCE_WORK = 0.004  # enough for the Soma cube, and far less than loading the kernels takes
 _LARGEST_GLANCE = 8_000  # entries; beyond that, so little work reaches no cover
 _HEAD_START = 0.03  # most searches end within this, and then nothing else need be set up
+_FRONTIER_DELAY = 0.02  # less, as it is quick to set up
 _SAT_LOADING = 1e-6  # for each entry of the model
 _SAT_TRIAL = 0.015  # settles most logic puzzles, so that they need no kernel
+_SAT_PATIENCE = 0.2  # proves most of the rest unique, at which the cover engine is seldom better
 _SAT_WITHOUT_KERNELS = 0.7  # of a count; only one that takes longer is worth compiling them for
 _DEAR_LOWERING = 1.0  # about the least that lowering takes, once it has proved dear
 _COVER_SET_UP = 4e-6  # for each entry of a model that has many helpers
@@ -118,13 +120,13 @@ class Situation:
     decomposing_work: Callable[[], float] = lambda: 0.0
 
 
-def entrants(starts: Mapping[str, Callable[[], Run | None]], situation: Situation) -> list[Entrant]:
+def entrants(starts: Mapping[str, Start], situation: Situation) -> list[Entrant]:
     """Of the methods on offer, those that can help."""
     return _Policy(starts, situation).entrants
 
 
 class _Policy:
-    def __init__(self, starts: Mapping[str, Callable[[], Run | None]], situation: Situation):
+    def __init__(self, starts: Mapping[str, Start], situation: Situation):
         self.situation, self.goal = situation, situation.goal
         self.partitions: Entrant | None = None
         if SEARCH not in starts:
@@ -133,7 +135,7 @@ class _Policy:
             self._enter_gates(starts[GATES])
             return
         self.search = Entrant(SEARCH, starts[SEARCH], self._search_share)
-        self.frontier = Entrant(FRONTIER, starts[FRONTIER], self._frontier_share, _HEAD_START)
+        self.frontier = Entrant(FRONTIER, starts[FRONTIER], self._frontier_share, _FRONTIER_DELAY)
         self.entrants = self._cover_entrants(starts)
         if SAT in starts:
             self._enter_sat(starts[SAT])
@@ -145,7 +147,7 @@ class _Policy:
         if self._is_worth_a_glance():
             self._enter_glance(starts[GLANCE])
 
-    def _cover_entrants(self, starts: Mapping[str, Callable[[], Run | None]]) -> list[Entrant]:
+    def _cover_entrants(self, starts: Mapping[str, Start]) -> list[Entrant]:
         restarts = Entrant(RESTARTS, starts[RESTARTS], self._restart_share)
         if self.goal is Goal.FIRST:
             # Restarts find a solution sooner, but the others are quicker to rule one out.
@@ -161,29 +163,43 @@ class _Policy:
             other.delay += head_start
         self.entrants.insert(0, entrant)
 
-    def _enter_sat(self, start: Callable[[], Run | None]) -> None:
+    def _enter_sat(self, start: Start) -> None:
         self.sat = Entrant(SAT, start, self._sat_share)
         if self.situation.is_dear:
             self.sat.delay = _HEAD_START
             self.entrants.append(self.sat)
         elif head_start := self._sat_head_start():
+            if self._suits_sat():
+                self._hold_back(self._once_sat_falters)
             self._put_first(self.sat, head_start)
         else:  # it waits for about as long as it would take to load its clauses
             self.sat.delay = 2 * _HEAD_START + _SAT_LOADING * self.situation.traits().entries
             self.entrants.append(self.sat)
 
-    def _enter_gates(self, start: Callable[[], Run | None]) -> None:
+    def _suits_sat(self) -> bool:
+        situation = self.situation
+        is_logic_puzzle = self.goal is Goal.LIST and not situation.traits().is_packing
+        return is_logic_puzzle and (situation.sat_has_a_record or not situation.is_narrowed)
+
+    def _hold_back(self, until: Callable[[Start], Run | None]) -> None:
+        for entrant in self.entrants:
+            if entrant is not self.sat:
+                entrant.start = partial(until, entrant.start)
+
+    def _once_sat_falters(self, start: Start) -> Run | None:
+        is_due = self.sat.work >= _SAT_PATIENCE or self.sat.total > _MANY_SOLUTIONS
+        return start() if is_due else None
+
+    def _enter_gates(self, start: Start) -> None:
         """Cuts are quick to set up, and gates can learn more. Other engines have only gates."""
         if self.situation.is_dear or not (traits := self.situation.traits()).has_cuts:
             return
         if self.goal is not Goal.COUNT and not traits.is_packing:
             self.entrants = [self.sat]
         self.entrants.append(Entrant(GATES, start, lambda: _GATES_SHARE, 3 * _HEAD_START))
-        for entrant in self.entrants:
-            if entrant is not self.sat:
-                entrant.start = partial(self._once_gates_are_due, entrant.start)
+        self._hold_back(self._once_gates_are_due)
 
-    def _once_gates_are_due(self, start: Callable[[], Run | None]) -> Run | None:
+    def _once_gates_are_due(self, start: Start) -> Run | None:
         """That is when cuts have taken as much work as making the gates will."""
         needed = self.situation.decomposing_work()
         outlook = self.partitions and self.partitions.run and self.partitions.run.outlook()
@@ -191,7 +207,7 @@ class _Policy:
             return None
         return start() if self.sat.work >= needed else None
 
-    def _enter_partitions(self, start: Callable[[], Run | None]) -> None:
+    def _enter_partitions(self, start: Start) -> None:
         """Unless counting, it can only show that there is no solution."""
         self.partitions = Entrant(PARTITIONS, start, self._partitions_share, _REFUTING_DELAY)
         self.entrants.append(self.partitions)
@@ -221,7 +237,7 @@ class _Policy:
             return max(usual, _SAT_WITHOUT_KERNELS)
         return usual
 
-    def _enter_testing(self, start: Callable[[], Run | None]) -> None:
+    def _enter_testing(self, start: Start) -> None:
         self.testing = Entrant(TESTING, start, self._testing_share)
         self._others_wait_for_testing = True
         if self.situation.is_dear:
@@ -238,7 +254,7 @@ class _Policy:
             return False
         return situation.traits().is_small_cover
 
-    def _enter_glance(self, start: Callable[[], Run | None]) -> None:
+    def _enter_glance(self, start: Start) -> None:
         glance: Entrant = Entrant(GLANCE, start, lambda: float(glance.work < _GLANCE_WORK))
         self._put_first(glance, _GLANCE_WORK)
 

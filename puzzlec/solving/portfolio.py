@@ -24,9 +24,8 @@ from puzzlec.solving.driver import Driver
 from puzzlec.solving.independence import independent_parts
 from puzzlec.solving.problems import Problem
 from puzzlec.solving.projection import Projected, shown_key
-from puzzlec.solving.race import Entrant, Race
+from puzzlec.solving.race import Entrant, Race, Start
 
-Start = Callable[[], Run | None]
 Symmetries = Callable[[], Ints | None]  # they take a while to find, and SAT has no use for them
 
 _LEAST_SAT_RECORD = 0.2  # the share of a series that SAT must win to keep its head start

@@ -20,12 +20,13 @@ _RETRY_AFTER = 0.05  # for an entrant that is not ready
 MOST_REMEMBERED = 50_000  # solutions, after which a listing keeps only its leading method
 
 Key = tuple[int, ...]
+Start = Callable[[], Run | None]  # None while the method is not ready
 
 
 @dataclass(eq=False)
 class Entrant:
     name: str
-    start: Callable[[], Run | None]  # None while it is not ready
+    start: Start
     share: Callable[[], float] = lambda: 1.0  # of the work; at 0 it is dropped for good
     delay: float = 0.0  # how much the others may do before it starts
     run: Run | None = None

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from puzzlec.compiler.evaluation.clues import marks
+from puzzlec.compiler.evaluation.clues import read_marks
 from puzzlec.grammar import syntax
 from puzzlec.spec_files import read
 
@@ -22,7 +22,7 @@ def calls_in(name):
                 return [value(item) for item in node.items]
             case syntax.Text() if "\n" in node.value:
                 rows = {}
-                for (row, _), mark in marks(node.value):
+                for (row, _), mark in read_marks(node.value):
                     rows.setdefault(row, []).append(mark)
                 return list(rows.values())
         return node.value
