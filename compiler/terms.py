@@ -93,6 +93,10 @@ class Term:
         """A rule that says this number equals another, and is easier to enforce than `==`."""
         return None
 
+    def bounded(self, low: float, high: float) -> Operand | None:
+        """The same for lying between two constants, of which one may be infinite."""
+        return None
+
     def counted_literals(self, lowering: Lowering) -> list[int] | None:
         """For a number that merely counts some literals."""
         return None

@@ -50,6 +50,8 @@ def rules(a, b, k):
         f"components(N, P) + x[1] >= {k}": lambda n, p, x: parts(n, p) + x[1] >= k,
         f"len(component({a}, N, P)) == {k}": lambda n, p, x: len(joined(a, n, p)) == k,
         f"len(component({a}, N, P)) < {k}": lambda n, p, x: len(joined(a, n, p)) < k,
+        f"len(component({a}, N, P)) > {k}": lambda n, p, x: len(joined(a, n, p)) > k,
+        "components(N, P) < 2": lambda n, p, x: parts(n, p) < 2,
         f"len(component({a}, N, P)) == size": lambda n, p, x: len(joined(a, n, p)) == 2 * x[1] + 1,
         f"{b} in component({a}, N, P)": lambda n, p, x: b in joined(a, n, p),
         f"sum(n for n in component({a}, N, P)) > {k}": lambda n, p, x: sum(joined(a, n, p)) > k,
@@ -67,7 +69,7 @@ def flags(solution):
     return tuple(value for name, value in solution.variables.items() if name.startswith("x"))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(72))
 def test_random_graphs(seed):
     rng, size = random.Random(seed), 6
     forms = ["x[{}]"] * 5 + ["not x[{}]", "x[0] or x[{}]", "true"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Literal, TypeGuard
 
 import numpy as np
@@ -288,4 +289,9 @@ def ordering(sign: Literal["<", "<="], left: Value, right: Value) -> Operand:
         a, b = as_scalar(left), as_scalar(right)
         check_alike([a, b])
         return _MEANINGS[sign](a, b)
-    return Compare(sign, as_quantity(left), as_quantity(right))
+    gap, rule = int(sign == "<"), None
+    if isinstance(left, Term) and type(right) is int:
+        rule = left.bounded(-inf, right - gap)
+    elif isinstance(right, Term) and type(left) is int:
+        rule = right.bounded(left + gap, inf)
+    return Compare(sign, as_quantity(left), as_quantity(right)) if rule is None else rule

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import cast
 
 from puzzlec.compiler.checker import Judge
@@ -83,12 +82,45 @@ class ComponentSize(_OfComponent):
     def counted_literals(self, lowering: Lowering) -> list[int]:
         return self._members(lowering)
 
+    def bounded(self, low: float, high: float) -> Operand:
+        least, most = max(low, 0), min(high, self.graph.wiring.node_count)
+        return least <= most and SizeBetween((self.graph,), self.node, int(least), int(most))
+
     def equal_to(self, other: Operand) -> Operand | None:
         if type(other) is int:
             return HasFixedSize((self.graph,), self.node, other)
         if isinstance(other, Variable) and other.kind == "number":
             return HasSize((self.graph, other), self.node, is_wide(other))
         return None
+
+
+@dataclass(eq=False)
+class SizeBetween(_OfComponent):
+    least: int
+    most: int
+    has_cuts = True
+
+    def value(self, judge: Judge) -> bool:
+        return self.least <= self._size(judge) <= self.most
+
+    def key(self, keys: TermKeys) -> Hashable:
+        return super().key(keys), self.least, self.most
+
+    def literal(self, lowering: Lowering) -> int:
+        numbers = lowering.numbers
+        size = numbers.tally(self._members(lowering))
+        is_too_large = numbers.at_least(size, self.most + 1)
+        return lowering.builder.all([numbers.at_least(size, self.least), negated(is_too_large)])
+
+    def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
+        return holds and lowering.keeper.require_unless(self, excuses)
+
+    def cuts(self, true: Container[int], separators: Separators) -> list[Clause]:
+        separator = separators.of(self.flat_graph, true)
+        size = len(separator.part_with(self.node))
+        if size < self.least:
+            return [separator.growth(self.node)]
+        return [separator.shrinkage(self.node, self.most)] if size > self.most else []
 
 
 @dataclass(eq=False)
@@ -134,6 +166,10 @@ class HasFixedSize(_OfComponent):
             lowering.require(Connected((_among(graph, members),)))
         lowering.known[_OfComponent, self.graph, self.node] = members
         return True
+
+    def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
+        between = SizeBetween(self.operands, self.node, self.size, self.size)
+        return between.require_unless(lowering, holds, excuses)
 
 
 def _distances(graph: FlatGraph, root: int, most: int) -> dict[int, int]:
@@ -222,6 +258,9 @@ class HasSize(_OfComponent):
             lowering.numbers.require_between(self._gap(lowering), 0, 0)
         return holds
 
+    def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
+        return holds and lowering.keeper.require_unless(self, excuses)
+
     def _flat_size(self, lowering: Lowering) -> Linear:
         variable = cast(Variable, self.operands[1])
         sizes, literals = cast(Sequence[int], variable.domain), lowering.literals_of(variable)
@@ -251,14 +290,12 @@ class HasSize(_OfComponent):
     def cuts(self, true: Container[int], separators: Separators) -> list[Clause]:
         separator, size = separators.of(self.flat_graph, true), cast(Linear, self.operands[1])
         wanted = size.constant + sum([weight for weight, x in size.literals if x in true])
-        nodes, number = separator.graph.nodes, separator.part_of.get(self.node)
-        part = [] if number is None else separator.parts[number]
+        part = separator.part_with(self.node)
         if len(part) < wanted:
-            growth = separator.rim(part) if part else [nodes[self.node]]
+            growth = separator.growth(self.node)
             return [[*clause, *growth] for clause in self._at_most(size, len(part))]
         if len(part) > wanted:
-            enough = islice(separator.tree(self.node), max(wanted + 1, 0))
-            shrinkage = [negated(x) for node, pair in enough for x in (nodes[node], pair)]
+            shrinkage = separator.shrinkage(self.node, wanted)
             return [[*clause, *shrinkage] for clause in self._at_least(size, wanted + 1)]
         return []
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from puzzlec.compiler.checker import Judge
@@ -34,6 +34,9 @@ class Components(OfGraph):
     def counted_literals(self, lowering: Lowering) -> list[int]:
         return self.graph.eliminated(lowering).last_of_parts()
 
+    def bounded(self, low: float, high: float) -> Operand | None:
+        return Connected(self.operands) if low <= 0 and high == 1 else None
+
     def equal_to(self, other: Operand) -> Operand | None:
         if isinstance(other, Term) or other != 1:
             return None
@@ -59,6 +62,9 @@ class Connected(OfGraph):
         if holds:
             lowering.builder.count(self.graph.eliminated(lowering).last_of_parts(), 0, 1)
         return holds
+
+    def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
+        return holds and lowering.keeper.require_unless(self, excuses)
 
     @property
     def demand(self) -> Demand:

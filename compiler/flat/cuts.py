@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 
 from puzzlec.compiler.flat.graphs import FlatGraph
 from puzzlec.compiler.flat.model import TRUE, negated
@@ -67,6 +68,19 @@ class Separator:
             for pair, other in around[node]
             if other not in inside
         ]
+
+    def part_with(self, node: int) -> Sequence[int]:
+        return self.parts[self.part_of[node]] if node in self.part_of else ()
+
+    def growth(self, node: int) -> Clause:
+        """False literals, of which one must turn true for the node's part to be larger."""
+        part = self.part_with(node)
+        return self.rim(part) if part else [self.graph.nodes[node]]
+
+    def shrinkage(self, node: int, most: int) -> Clause:
+        """The same, for it to have at most so many nodes."""
+        enough = islice(self.tree(node), max(most + 1, 0))
+        return [negated(x) for own, pair in enough for x in (self.graph.nodes[own], pair)]
 
     def wall(self, part: Sequence[int], target: int) -> Clause:
         """As much of the rim as lies between the part and a node outside it."""

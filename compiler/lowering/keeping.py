@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from puzzlec.compiler.facts import LARGEST_DIRECT_DOMAIN, is_wide
+from puzzlec.compiler.flat.excused import Excused
 from puzzlec.compiler.flat.integers import ByCuts, Constraint, Integer, Linear, when_required
 from puzzlec.compiler.flat.model import TRUE
 from puzzlec.compiler.lowering.builder import checked_reach
@@ -55,6 +56,16 @@ class Keeper:
         self.builder.clause([flat.defined])
         term.require_implied(self.lowering)
         self._keep(flat.term, TRUE)
+        return True
+
+    def require_unless(self, term: Term, excuses: Sequence[Operand]) -> bool:
+        """For a rule whose cuts suffice, without its implied rows. Says whether it was kept."""
+        if ByCuts not in self.lowering.takes or self.lowering.bound:
+            return False
+        flat = self.flattened(term)
+        assert flat
+        excuse = self.builder.any(list(map(self.lowering.literal, excuses)))
+        self._keep(Excused(flat.term, Linear.of_literal(excuse)), TRUE)
         return True
 
     def reified(self, term: Term) -> int:
