@@ -396,6 +396,7 @@ def test_irregular_sudoku():
         ("hashi", 'hashi("1./.1")', "two islands in one row or column"),
         ("akari", 'akari("x./..")', "not x"),
         ("nonogram", "nonogram([[1, 0]], [[1]])", "not lengths of runs: [1, 0]"),
+        ("nonogram", "nonogram([1], [1])", "a list of lengths, such as [3, 1], not 1"),
         ("skyscrapers", "skyscrapers([1], [1], [1], [1, 1])", "equally many clues"),
         ("skyscrapers", "skyscrapers([1], [1], [1], [0])", 'is 1 to 1 or "?", not 0'),
         ("kenken", 'kenken("ab", [])', "must be square"),
