@@ -11,12 +11,13 @@ from bench.results import Answer, Outcome
 from bench.running import SCRIPTS, Bench, Contender, failure
 
 PUZZLEC = SCRIPTS / "puzzlec"
-Goal = Literal["count", "distinct", "solve", "list"]
+Goal = Literal["count", "distinct", "solve", "list", "explain"]
 _COMMANDS: dict[Goal, list[str]] = {
     "count": ["count"],
     "distinct": ["count", "--distinct"],
     "solve": ["solve"],
     "list": ["solve", "--all"],
+    "explain": ["explain"],
 }
 
 
@@ -50,9 +51,22 @@ def search(
 def _answer(goal: Goal, printed: dict[str, Any]) -> Answer:
     if goal == "list":
         return {"total": len(printed["solutions"])}
+    if goal == "explain":
+        return {"solvable": printed["status"] != "unsolvable"}
     keys = ["optimum"] if goal == "solve" else ["total", "distinct"]
     answer = {key: printed[key] for key in keys if printed.get(key) is not None}
     return answer | ({"solvable": printed["status"] == "solved"} if goal == "solve" else {})
+
+
+def renamed(contender: Contender, prefix: str) -> Contender:
+    """For one that is given another puzzle, so that its answer is not held against the others'."""
+
+    def run(bench: Bench) -> Outcome:
+        outcome = contender(bench)
+        answer = {f"{prefix} {key}": value for key, value in outcome.answer.items()}
+        return replace(outcome, answer=answer)
+
+    return run
 
 
 def export(instance: Instance, target: Literal["cnf", "dlx"]) -> Contender:

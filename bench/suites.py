@@ -15,6 +15,7 @@ SOLID = Instance("solid-3x4x5")
 Y_CUBE = Instance("y-5x5x5")
 LONG = Instance("one-sided-5x18")
 HEXOMINOES = Instance("hexominoes")
+CHAIN = Instance("chain")
 
 
 def _polycube(instance: Instance, flags: str) -> dict[str, Contender]:
@@ -110,6 +111,10 @@ def _auto(name: str, goal: Goal, instance: Instance | None = None) -> Row:
     return Row(f"{goal}-{name}", runs, longest_wait=6)
 
 
+def _sudoku_checks(way: str) -> Contender:
+    return lambda bench: bench.worker("series", way=way, checks=1500)
+
+
 _LOAD_KERNELS = "from puzzlec.backends.cover.native import loader; loader.load()"
 _SMALL_SOLVE = (PUZZLEC, "solve", "soma", "--jobs=1")
 
@@ -167,6 +172,25 @@ SUITES: dict[str, list[Row]] = {
             "knights-6x6",
             {"puzzlec": product.search(Instance("knights"), "count", with_build=True)},
             expected={"total": 9862},
+        ),
+    ],
+    "series": [
+        Row(
+            "sudoku-uniqueness",
+            {"puzzlec": _sudoku_checks("given"), "PySAT": _sudoku_checks("assumptions")},
+        ),
+        Row(
+            "explain-chain",
+            {"explain": product.search(CHAIN, "explain"), "solve": product.search(CHAIN, "solve")},
+            expected={"solvable": True},
+        ),
+        Row(
+            "three-colourable",
+            {
+                "count --distinct": product.search(Instance("three-colourable"), "distinct"),
+                "list plain 6x10": product.renamed(product.search(PENTOMINOES, "list"), "plain"),
+            },
+            expected={"total": 376, "distinct": 94, "plain total": 9356},
         ),
     ],
     "export": [

@@ -20,6 +20,8 @@ def start_up(searches: bool) -> None:
 def answer(puzzle: puzzlec.Puzzle, goal: str, **search: Any) -> dict[str, int]:
     if goal == "list":
         return {"total": sum(1 for _ in puzzle.solutions(**search))}
+    if goal == "explain":
+        return {"solvable": puzzle.explain(**search).status != "unsolvable"}
     if goal == "solve":
         solution = puzzle.solve(**search)
         if solution is None or solution.objective is None:
@@ -39,6 +41,8 @@ def main(spec: str, params: dict[str, Any], goal: str, **job: Any) -> None:
         return puzzle
 
     start_up(searches=goal != "export")
+    if goal == "explain":
+        import_module("puzzlec.analysis.explainer")
     if goal == "export":
         path = Path(job["path"])
         _, seconds = timed(lambda: loaded().compile(path.suffix[1:]).save(path))
