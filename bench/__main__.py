@@ -2,17 +2,14 @@
 
 import compileall
 import os
-import platform
-import re
 import sys
-from contextlib import suppress
 from fnmatch import fnmatch
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 import click
 
 from bench.chart import svg
+from bench.machine import described
 from bench.peers import BINARIES, GENERAL_SOLVERS
 from bench.results import Report
 from bench.running import CHECKOUT, Row, measure
@@ -51,17 +48,8 @@ def _binaries(folder: Path | None, named: tuple[str, ...]) -> dict[str, Path]:
 
 
 def _setting(repeat: int) -> str:
-    processor, versions = platform.machine(), [f"Python {platform.python_version()}"]
-    with suppress(OSError):
-        if match := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
-            processor = match[1]
-    for package in ("puzzlec", "miniexact", "pyxcc", "dxz", *GENERAL_SOLVERS.values()):
-        with suppress(PackageNotFoundError):
-            versions.append(f"{package} {version(package)}")
-    return (
-        f"{processor}, {os.cpu_count()} cores, {platform.system()}; {', '.join(versions)}. "
-        f"Wall-clock times, best of {repeat}, each run in a fresh process."
-    )
+    machine = described(["puzzlec", "miniexact", "pyxcc", "dxz", *GENERAL_SOLVERS.values()])
+    return f"{machine}. Wall-clock times, best of {repeat}, each run in a fresh process."
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

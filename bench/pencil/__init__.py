@@ -1,0 +1,1 @@
+"""Times puzzlec beside noqx on published pencil puzzles, and checks the answers."""
