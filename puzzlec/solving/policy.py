@@ -190,11 +190,14 @@ class _Policy:
         is_due = self.sat.work >= _SAT_PATIENCE or self.sat.total > _MANY_SOLUTIONS
         return start() if is_due else None
 
+    def _has_cuts(self) -> bool:
+        return not self.situation.is_dear and self.situation.traits().has_cuts
+
     def _enter_gates(self, start: Start) -> None:
         """Cuts are quick to set up, and gates can learn more. Other engines have only gates."""
-        if self.situation.is_dear or not (traits := self.situation.traits()).has_cuts:
+        if not self._has_cuts():
             return
-        if self.goal is not Goal.COUNT and not traits.is_packing:
+        if self.goal is not Goal.COUNT and not self.situation.traits().is_packing:
             self.entrants = [self.sat]
         self.entrants.append(Entrant(GATES, start, lambda: _GATES_SHARE, 3 * _HEAD_START))
         self._hold_back(self._once_gates_are_due)
@@ -327,6 +330,8 @@ class _Policy:
             self._others_wait_for_testing = False  # a later delay is that of one that is not ready
             for other in self.entrants:
                 other.delay = min(other.delay, self.testing.work + _HEAD_START)
+        if self.goal is not Goal.COUNT and self._has_cuts():
+            return 1.0  # many packings are often connected, however long the whole list is
         others_left = self._search_outlook().work_left if self.search.run else inf
         if outlook.work_left >= others_left:
             return _LEAST_SHARE
