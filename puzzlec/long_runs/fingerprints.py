@@ -4,22 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 from collections.abc import Iterator, Sequence
 
-from puzzlec.compiler.constraints.select import Select
 from puzzlec.compiler.definition import Definition
-from puzzlec.compiler.terms import terms_below
+from puzzlec.long_runs.readings import may_have_changed_meaning
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
 
-# Raise it when a release reads some text differently, and say here how to tell such a text.
+# Raise it when a release reads some text differently, and say in `readings` how to tell one.
 _READING = 2
-_READ_DIFFERENTLY = re.compile(
-    r"[#*] +[#*./] |[./] +[#*]"  # spaces in a picture
-    r"|\b(marks|matches|givens|hints|cages|sliding_tiles)\b"  # pictures of clues
-    r"|\w\[[^]\n]*,[^\n]*(\] +in\b|\]:)"  # an array that may now be indexed by cell
-    r"|(?m:^\s*e\s+(?P<vertex>\d+)\s+(?P=vertex)\b)"  # a self-loop
-)
 
 
 def fingerprints(problem: Problem) -> list[str]:
@@ -71,16 +63,8 @@ def _files(definition: Definition) -> list[tuple[str, str]]:
 def _first_reading_is_sure(definition: Definition) -> bool:
     """Release 0.1 kept only the set of texts, and read a few of them differently."""
     texts = [text for _, text in _files(definition)]
-    if (
-        definition.givens
-        or len(set(texts)) < len(texts)
-        or any(map(_READ_DIFFERENTLY.search, texts))
-    ):
-        return False
-    roots = [rule.condition for rule in definition.rules]
-    if definition.objective:
-        roots.append(definition.objective.value)
-    return not any(isinstance(term, Select) for term in terms_below(roots, set()))
+    is_identified = not definition.givens and len(set(texts)) == len(texts)
+    return is_identified and not may_have_changed_meaning(definition)
 
 
 def _of_model(problem: Problem) -> str:
