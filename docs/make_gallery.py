@@ -17,6 +17,7 @@ PICTURED = {
     "Sticks": ["tetrasticks", "disticks-crossing"],
     "Cubes": ["soma", "soma-steps"],
     "Logic": ["sudoku", "killer", "queens", "battleships", "send-more-money"],
+    "Pencil puzzles": ["slitherlink", "masyu", "hashi", "nurikabe", "lits", "fillomino"],
 }
 
 

@@ -360,7 +360,7 @@ def test_convert(run, tmp_path, suffix):
 def test_commands_take_an_address_too_long_to_be_a_file_name(run, tmp_path):
     digits = [(4 * r + r // 4 + c) % 16 + 1 for r in range(16) for c in range(16)]
     address = f"{SITE}sudoku/16/16/{encode.numbers(['.', *digits[1:]])}"
-    for output in "s.svg", "s.cnf", "s.yaml":
+    for output in "s.svg", "s.cnf":
         (tmp_path / output).write_text("old")
     for command, *options in [
         ["check"],
@@ -400,3 +400,15 @@ def test_what_an_address_cannot_do(run, tmp_path, arguments, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_converting_an_address_keeps_an_edited_spec(run, tmp_path):
+    command = ["convert", "puzz.link/p?sudoku/4/4/1j2k3j", "-o", "s.puzzle"]
+    assert run(*command).exit_code == run(*command).exit_code == 0
+    edited = (tmp_path / "s.puzzle").read_text() + "digit[0, 1] == 2\n"
+    assert "already there" in run(*command, spec=edited).stderr
+    assert (tmp_path / "s.puzzle").read_text() == edited
+
+
+def test_a_library_that_is_not_imported(run):
+    assert "import masyu" in run("count", "s.puzzle", spec='masyu("b../..w")').stderr

@@ -341,3 +341,13 @@ def test_converting_keeps_a_pasted_sheet(run):
 def test_the_region_settles_a_column_of_words(region, picture, found):
     spec = f'region {region}\nparam found = [m for c, m in marks("{picture}")]\nvar x in bool'
     assert puzzlec.loads(spec).definition.params["found"] == found
+
+
+@pytest.mark.parametrize("margin", ["", "    ", "\t"])
+@pytest.mark.parametrize("drawn", ["3./.3", "2../.../..2", ".1./..2/3.."])
+def test_a_sheet_with_one_mark_a_row(drawn, margin):
+    rows = [margin + "\t".join(row).replace(".", "") for row in drawn.split("/")]
+    pasted = "\n".join(["", *rows, margin])
+    spec = f'param a = marks("""{pasted}""")\nparam b = marks("{drawn}")\nvar x in bool'
+    params = puzzlec.loads(spec).definition.params
+    assert params["a"] == params["b"]

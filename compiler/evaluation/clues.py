@@ -39,6 +39,7 @@ def read_marks(text: str, one_column_height: int = 0) -> list[tuple[Cell, int | 
             if len(own) != len(grid[0]):
                 message = f"this row has {len(own)} marks, but the first has {len(grid[0])}"
                 help = "give each cell a mark, such as `.`, and leave out any title or frame"
+                help += "; if a mark is longer than one character, put spaces between them all"
                 raise PictureError(message, row.line, help)
     values = {mark: int(mark) if NUMERAL.fullmatch(mark) else mark for mark in set().union(*grid)}
     return [

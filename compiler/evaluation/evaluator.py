@@ -16,7 +16,7 @@ from puzzlec.compiler.constraints.signatures import MANY, Function
 from puzzlec.compiler.evaluation import builtins
 from puzzlec.compiler.evaluation.data_files import load
 from puzzlec.compiler.evaluation.loops import Nest
-from puzzlec.compiler.evaluation.program import Binding, Program
+from puzzlec.compiler.evaluation.program import LIBRARIES, Binding, Program, library_names
 from puzzlec.compiler.evaluation.scopes import FAULTS, Code, Lazy, Scope, located
 from puzzlec.compiler.evaluation.translation import Translator
 from puzzlec.compiler.evaluation.values import (
@@ -113,6 +113,8 @@ class Evaluator:
         world = self.world
         if any(v.kind == "text" and name in v.domain for v in world.variables):
             return f'a string needs quotes: `"{name}"`'
+        if name in library_names(LIBRARIES) and not self.program.libraries:
+            return f"add the line `import {name}`"
         known = [*scope, *self.program.definitions, *world.declared, *builtins.VALUES]
         known += [*self._functions, *(n for own in self.program.libraries.values() for n in own)]
         if fix := _INSTEAD.get(name) or suggestion(name, [*known, *STATEMENT_WORDS, "another"]):

@@ -103,7 +103,7 @@ class Program:
         target = statement.target
         if isinstance(target, syntax.Name):
             path = LIBRARIES / f"{target.name}.puzzle"
-            known = _library_names(LIBRARIES)
+            known = library_names(LIBRARIES)
             if target.name not in known:
                 help = suggestion(target.name, known) or f"there are: {', '.join(known)}"
                 raise error(f"there is no library `{target.name}`", target.span, help)
@@ -133,7 +133,7 @@ class Program:
 
 
 @cache
-def _library_names(folder: Path) -> list[str]:
+def library_names(folder: Path) -> list[str]:
     return sorted(library.stem for library in folder.glob("*.puzzle"))
 
 

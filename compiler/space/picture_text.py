@@ -39,13 +39,22 @@ def picture_lines(text: str) -> list[Row]:
     indents = [line[: -len(line.lstrip())] for line in lines if line.strip()]
     margin = commonprefix(indents)  # noqa: RUF071  (these are not paths)
     # Where tabs separate fields, those at the end of a line stand for empty ones.
-    padding = " \r" if _INNER_TAB.search(text) else None
+    padding = " \r" if _has_tabs_between_fields(lines) else None
     rows = [
         Row(number, line.removeprefix(margin).rstrip(padding)) for number, line in enumerate(lines)
     ]
     if rows[-1].is_blank:  # the indentation of the closing quotes
         rows.pop()
     return _trimmed(rows, lambda row: not row.text)
+
+
+def _has_tabs_between_fields(lines: Sequence[str]) -> bool:
+    """With one mark a row, they show by being equally many, and placed differently round it."""
+    if any(map(_INNER_TAB.search, lines)):
+        return True
+    marked = [line for line in lines if line.strip()]
+    leading = {line[: -len(line.lstrip())].count("\t") for line in marked}
+    return len({line.count("\t") for line in marked}) == 1 and len(leading) > 1
 
 
 def read_rows(
@@ -100,7 +109,7 @@ def _is_pasted_sheet(rows: Sequence[Row]) -> bool:
     # Tabs also indent and align, so they make a sheet only if they make a grid of words.
     return (
         len({line.count("\t") for line in lines}) == 1
-        and any(map(_INNER_TAB.search, lines))
+        and _has_tabs_between_fields(lines)
         and not any(" " in field for field in fields)
     )
 

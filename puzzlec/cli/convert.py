@@ -17,6 +17,7 @@ from puzzlec.cli.outputs import Outputs
 from puzzlec.compiler.evaluation.elaboration import elaborate
 from puzzlec.compiler.evaluation.program import Program
 from puzzlec.compiler.evaluation.read_access import folder_of
+from puzzlec.genres.recognition import is_address
 from puzzlec.grammar import syntax
 from puzzlec.grammar.traversal import nodes_in
 from puzzlec.spec_files import read
@@ -45,6 +46,9 @@ def convert(spec: str, output: Path, problem: str | None) -> None:
     tree = _read(spec, problem)
     Outputs([output]).keep_apart(_inputs(spec, tree))
     text, lost = converted(tree, output)
+    # A spec that was made from an address is there to be edited, and has no other source.
+    if is_address(spec) and output.is_file() and output.read_bytes() != text.encode():
+        raise error(f"{output} is already there", None, "name another file, or remove that one")
     with replacing(output) as stream:
         stream.write(text.encode())
     if lost:
