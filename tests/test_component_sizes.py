@@ -7,7 +7,7 @@ import pytest
 from support.outside import exported_solutions
 
 import puzzlec
-from puzzlec.compiler.constraints import component
+from puzzlec.compiler.lowering import members
 
 
 def random_graph(random, size=7, switches=7):
@@ -42,7 +42,7 @@ def check(text, expected, exports=True):
 @pytest.fixture(params=["paths", "cuts"])
 def either_way(request, monkeypatch):
     if request.param == "cuts":
-        monkeypatch.setattr(component, "_MOST_PATH_GATES", 0)
+        monkeypatch.setattr(members, "_MOST_PATH_GATES", 0)
 
 
 @pytest.mark.parametrize("seed", range(12))

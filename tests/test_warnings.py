@@ -55,3 +55,8 @@ def test_the_api():
         "this rule always holds, so it has no effect",
         3,
     )
+
+
+def test_a_warning_about_a_librarys_region_points_at_the_call(run):
+    warned = run("check", "s.puzzle", spec='import shikaku\nshikaku("4../..3")').output
+    assert "s.puzzle:2:1" in warned and "libraries" not in warned

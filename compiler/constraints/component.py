@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -17,16 +17,12 @@ from puzzlec.compiler.flat.cuts import Clause, Separators
 from puzzlec.compiler.flat.graphs import FlatGraph, Wiring
 from puzzlec.compiler.flat.integers import Linear
 from puzzlec.compiler.flat.model import FALSE, TRUE, negated
-from puzzlec.compiler.lowering.builder import Builder
 from puzzlec.compiler.lowering.keeping import Flattened
+from puzzlec.compiler.lowering.members import Members, chosen_members
 from puzzlec.compiler.lowering.numbers import Number
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.term_keys import TermKeys
 from puzzlec.compiler.terms import Kind, Leaf, Operand, Scalar, Term, Variable
-
-Members = Mapping[int, int]  # for each node that may be in a component, the literal that it is
-
-_MOST_PATH_GATES = 20_000  # for one component; they propagate far better than cuts
 
 
 @dataclass(eq=False)
@@ -156,13 +152,8 @@ class HasFixedSize(_OfComponent):
         if not holds or self.size < 1 or (_OfComponent, self.graph, self.node) in lowering.known:
             return False
         graph, builder = self.graph.flat(lowering), lowering.builder
-        distances = _distances(graph, self.node, self.size - 1)
-        members = dict(zip(distances, [TRUE, *builder.fresh(len(distances) - 1)]))
-        builder.count(list(members.values()), self.size, self.size)
-        builder.clauses(list(_closure(graph, members)))
-        if sum(self.size - distance for distance in distances.values()) <= _MOST_PATH_GATES:
-            _require_paths(builder, graph, members, self.node, self.size - 1)
-        else:
+        members, are_joined = chosen_members(builder, graph, self.node, self.size)
+        if not are_joined:
             lowering.require(Connected((_among(graph, members),)))
         lowering.known[_OfComponent, self.graph, self.node] = members
         return True
@@ -170,54 +161,6 @@ class HasFixedSize(_OfComponent):
     def require_unless(self, lowering: Lowering, holds: bool, excuses: Sequence[Operand]) -> bool:
         between = SizeBetween(self.operands, self.node, self.size, self.size)
         return between.require_unless(lowering, holds, excuses)
-
-
-def _distances(graph: FlatGraph, root: int, most: int) -> dict[int, int]:
-    """Of the nodes that could be joined to the root by at most so many pairs."""
-    distances, reached = {root: 0}, [root]
-    for node in reached:
-        if distances[node] == most:
-            break
-        for pair, other in graph.wiring.around[node]:
-            if other not in distances and FALSE not in (graph.pairs[pair], graph.nodes[other]):
-                distances[other] = distances[node] + 1
-                reached.append(other)
-    return distances
-
-
-def _closure(graph: FlatGraph, members: Members) -> Iterator[Clause]:
-    """A member is on, and whatever is joined to it is a member."""
-    for node, member in members.items():
-        yield [negated(member), graph.nodes[node]]
-        for pair, other in graph.wiring.around[node]:
-            apart = negated(graph.pairs[pair]), negated(graph.nodes[other])
-            yield [negated(member), *apart, members.get(other, FALSE)]
-
-
-def _require_paths(
-    builder: Builder, graph: FlatGraph, members: Members, root: int, longest: int
-) -> None:
-    """After round `n`, `reached` says whether at most `n` pairs among members lead to a node."""
-    around, pairs = graph.wiring.around, graph.pairs
-    reached, latest = {root: TRUE}, {root: TRUE}
-    clauses: list[Clause] = []
-    for _ in range(min(longest, len(members) - 1)):
-        beside = {other for node in latest for _, other in around[node] if other in members}
-        latest = {}
-        for node in sorted(beside):
-            if reached.get(node) == (member := members[node]):
-                continue
-            steps = [(reached[other], pairs[n]) for n, other in around[node] if other in reached]
-            ways = [way if pair == TRUE else builder.all([way, pair]) for way, pair in steps]
-            if TRUE in ways:
-                latest[node] = member
-                continue
-            latest[node] = gate = builder.fresh()[0]
-            clauses += [negated(gate), member], [negated(gate), *ways]
-            clauses += ([negated(way), negated(member), gate] for way in ways)
-        reached |= latest
-    clauses += ([negated(x), reached[node]] for node, x in members.items() if x != reached[node])
-    builder.clauses(clauses)
 
 
 def _among(graph: FlatGraph, members: Members) -> Graph:

@@ -231,6 +231,8 @@ class _Elaboration:
             self._rule(statement, here)
         elif here.guard is ALWAYS:
             handlers[type(statement)](statement, here.scope)
+            if isinstance(statement, syntax.Region) and here.library_call:
+                self.stated["the region"] = here.library_call.span  # warnings point at it
         else:
             raise Fault("only a rule can stand in a loop that depends on the solution")
 
