@@ -17,6 +17,8 @@ from puzzlec.compiler.terms import Operand, Scalar, Term, Variable, terms_below
 from puzzlec.compiler.variable_motions import Role, VariableMotions
 from puzzlec.grammar import syntax
 
+GIVEN = "<given>"  # the name of the source of a rule that is added through the API
+
 
 @dataclass(eq=False, slots=True)
 class Rule:

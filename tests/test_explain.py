@@ -8,6 +8,7 @@ from support.packings import random_packing
 from support.piece_rules import PieceRules
 
 import puzzlec
+from puzzlec.analysis.clues import clues_of
 from puzzlec.gallery import bundled
 
 
@@ -169,3 +170,33 @@ def test_a_stopped_explanation_shows_what_it_has(run, monkeypatch, spec, verdict
     assert "Every clue" not in result.stdout and "full search" not in result.stdout
     report = json.loads(run("explain", "s.puzzle", "--json").stdout)
     assert (report["status"], report["verdict"]) == ("incomplete", verdict)
+
+
+def test_units_that_start_alike_are_different_clues():
+    spec = 'import sudoku\nsudoku(2, 2)\ngivens("1... ..1. .1.. ....")\ndigit[3, 3] == 2'
+    details = [clue.detail for clue in clues_of(puzzlec.loads(spec).definition)]
+    for last in ("(0, 3)", "(3, 0)", "(1, 1)"):
+        assert any(detail.endswith(f"[(0, 0), ..., {last}]") for detail in details)
+    assert all(len(clue.rules) == 1 for clue in puzzlec.loads(spec).explain().conflict)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "for own in [[1, 2, 5], [1, 3, 5], [1, 4, 5]]: x != own[1]",
+        "def avoid(n) = {\n  x != n\n}\navoid(2)\navoid(3)\navoid(4)",
+    ],
+)
+def test_rules_with_one_label_are_numbered_and_not_merged(rules):
+    conflict = puzzlec.loads(f"var x in [2, 4]\n{rules}").explain().as_json()["conflict"]
+    assert [clue["detail"][-15:] for clue in conflict] == ["(number 1 of 3)", "(number 3 of 3)"]
+
+
+def test_given_rules_are_numbered():
+    puzzle = puzzlec.loads("var x in 1..5").given("x > 3", "x > 0").given("x < 2")
+    explanation = puzzle.explain()
+    assert "<given 1>:1: x > 3\n  <given 3>:1: x < 2" in str(explanation)
+    assert [own["source"] for own in explanation.as_json()["conflict"]] == [
+        "<given 1>",
+        "<given 3>",
+    ]

@@ -12,7 +12,7 @@ from puzzlec.basics.diagnostics import Diagnostic, PuzzleError, error, suggestio
 from puzzlec.basics.faults import MOST_FAULTS, Faults
 from puzzlec.basics.source import Span
 from puzzlec.compiler.constraints.over_pieces import for_every
-from puzzlec.compiler.definition import Definition, Objective, Rule
+from puzzlec.compiler.definition import GIVEN, Definition, Objective, Rule
 from puzzlec.compiler.evaluation.cell_indices import gather_cell_indices
 from puzzlec.compiler.evaluation.declarations import Declarations
 from puzzlec.compiler.evaluation.evaluator import Evaluator
@@ -154,7 +154,7 @@ class _Elaboration:
         faults.raise_any()
 
     def _more_rules(self, text: str) -> list[Rule]:
-        statements = spec_from_text(text, "<given>").statements
+        statements = spec_from_text(text, GIVEN).statements
         with self._lock:
             self.rules, self.faults, self.world.steps = [], [], 0
             self.expander = Expander(self.evaluator)  # it knows statements by their addresses

@@ -191,12 +191,13 @@ def written(value: Value, most: int | None = None) -> str:
             return f"{value.start}..{value.stop - 1}"
         case tuple():
             return f"({', '.join(written(item, most) for item in value)})"
-        case Shape() if most is not None and len(value) > most:
-            return f"[{written(min(value.cells))}, ...]"
         case list() | Shape():
             items = value if isinstance(value, list) else value.ordered
-            shown = [written(item, most) for item in items[:most]]
-            return f"[{', '.join(shown + ['...'] * (len(shown) < len(items)))}]"
+            if most is None or len(items) <= most:
+                return f"[{', '.join(written(item, most) for item in items)}]"
+            # A row, a column and a block may start alike, but they end differently.
+            first = [written(item, most) for item in items[: most - 1]]
+            return f"[{', '.join([*first, '...', written(items[-1], most)])}]"
         case PieceName() | Array() | t.Variable():
             return value.name
     return described(value)
@@ -249,7 +250,11 @@ def as_quantity(value: Value) -> t.Operand:
     if isinstance(value, int) or (isinstance(value, t.Term) and value.kind in ("bool", "number")):
         return value
     help = "index it, or add it up with `sum(...)`" if isinstance(value, Array | list) else None
-    raise expected("a number", value, help)
+    raise expected("a number", value, help or _size_hint(value))
+
+
+def _size_hint(value: Value) -> str | None:
+    return "for its size, write `len(...)`" if isinstance(value, Computed | Choices) else None
 
 
 def as_scalar(value: Value) -> t.Scalar:
@@ -260,7 +265,7 @@ def as_scalar(value: Value) -> t.Scalar:
     if isinstance(value, int) or is_cell(value):
         scalar: t.Scalar = value
         return scalar
-    raise expected("a fixed number, string or cell", value)
+    raise expected("a fixed number, string or cell", value, _size_hint(value))
 
 
 def as_constant(value: Value) -> t.Constant:
@@ -334,6 +339,7 @@ def as_list(value: Value) -> Sequence[Value]:
     if isinstance(items, list) and Guarded in map(type, items):
         raise Fault(
             "the length of this list depends on the solution",
-            "such a list can go to `count`, `sum`, `all`, `any`, `len` or `for`",
+            "such a list can go whole to `count`, `sum`, `all`, `any`, `len`, `for`, `connected`, "
+            "`components`, `component`, `loop` or `path`; for the rest of a list, negate the `if`",
         )
     return items

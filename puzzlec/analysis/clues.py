@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from textwrap import shorten
 from typing import TypeVar
 
-from puzzlec.basics.source import Span
+from puzzlec.basics.source import Source, Span
 from puzzlec.compiler import terms as t
 from puzzlec.compiler.constraints.comparison import Compare
 from puzzlec.compiler.constraints.logic import Junction
-from puzzlec.compiler.definition import Definition, Rule
+from puzzlec.compiler.definition import GIVEN, Definition, Rule
 from puzzlec.compiler.evaluation.values import written
 from puzzlec.compiler.lowering.rules import source_label
 
@@ -39,11 +40,36 @@ def listed(clues: Sequence[Clue]) -> Iterator[str]:
 
 def clues_of(definition: Definition) -> list[Clue]:
     """The setter's own come before the rules of a library."""
-    grouped: dict[tuple[Span, str], list[Rule]] = defaultdict(list)
+    namesakes: dict[tuple[Span, str], dict[object, list[Rule]]] = defaultdict(dict)
     for rule in sorted(definition.rules, key=lambda rule: rule.is_of_genre):
         for part in _parts(rule):
-            grouped[part.span, part.detail].append(part)
-    return [Clue(span, detail, rules) for (span, detail), rules in grouped.items()]
+            # A detail is abridged, so rules that share one may well differ.
+            identity = _given(part.condition) or part
+            namesakes[part.span, part.detail].setdefault(identity, []).append(part)
+    numbered = _numbering_givens(definition)
+    return [
+        Clue(numbered(span), _told_apart(detail, place, len(own)), rules)
+        for (span, detail), own in namesakes.items()
+        for place, rules in enumerate(own.values(), 1)
+    ]
+
+
+def _told_apart(detail: str, place: int, count: int) -> str:
+    return detail if count == 1 else f"{detail} (number {place} of {count})".lstrip()
+
+
+def _numbering_givens(definition: Definition) -> Callable[[Span], Span]:
+    """A given text is compiled once for many puzzles, so its source cannot know its number."""
+    numbers: dict[tuple[str, ...], int] = {}
+    for number, text in enumerate(definition.givens, 1):
+        numbers.setdefault(tuple(text.split()), number)
+
+    @cache
+    def renamed(source: Source) -> Source:
+        number = source.name == GIVEN and numbers.get(tuple(source.text.split()))
+        return replace(source, name=f"<given {number}>") if number else source
+
+    return lambda span: replace(span, source=renamed(span.source))
 
 
 def _parts(rule: Rule) -> Iterator[Rule]:

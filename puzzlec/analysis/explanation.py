@@ -77,7 +77,15 @@ class Explanation:
 
     def as_json(self) -> dict[str, Any]:
         def described(clues: Sequence[Clue]) -> list[dict[str, Any]]:
-            return [{"line": c.span.line, "rule": c.span.text, "detail": c.detail} for c in clues]
+            return [
+                {
+                    "source": c.span.source.name,
+                    "line": c.span.line,
+                    "rule": c.span.text,
+                    "detail": c.detail,
+                }
+                for c in clues
+            ]
 
         report: dict[str, Any] = {"status": self.status, "undecided": self.undecided}
         if not self.is_complete:
