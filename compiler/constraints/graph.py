@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import cast
 
 from puzzlec.compiler.checker import Judge
@@ -29,6 +30,7 @@ from puzzlec.compiler.lowering.elimination import Elimination
 from puzzlec.compiler.lowering.keeping import Flattened
 from puzzlec.compiler.lowering.walk import Lowering
 from puzzlec.compiler.space.points import Point
+from puzzlec.compiler.space.shapes import Shape
 from puzzlec.compiler.space.vectors import Cell
 from puzzlec.compiler.term_keys import TermKeys
 from puzzlec.compiler.terms import Kind, Operand, Scalar, Term
@@ -116,16 +118,19 @@ def graph_of(world: World, nodes: Value, pairs: Value | None = None) -> Graph:
             joins = _links_among(world, conditions)
         else:
             joins = list(_pairs(world, pairs))
+            _refuse_cells_with_points(world, conditions, joins)
         world.remembered[key] = _assembled(conditions, joins), nodes, pairs
     graph: Graph = world.remembered[key][0]
     return graph
 
 
-def graph_of_pairs(world: World, pairs: Value, more_nodes: Sequence[Scalar] = ()) -> Graph:
+def graph_of_pairs(world: World, pairs: Value, ends: Sequence[Scalar] = ()) -> Graph:
     """Every node is there."""
     joins = list(_pairs(world, pairs))
     nodes = [node for a, b, _ in joins for node in (a, b)]
-    return _assembled(dict.fromkeys([*nodes, *more_nodes], True), joins)
+    for end in ends:
+        _refuse_stray_end(world, end, nodes)
+    return _assembled(dict.fromkeys([*nodes, *ends], True), joins)
 
 
 Join = tuple[Scalar, Scalar, Operand]
@@ -148,7 +153,57 @@ def _pairs(world: World, collection: Value) -> Iterator[Join]:
     for pair, condition in _present(world, collection):
         if not isinstance(pair, tuple) or len(pair) != 2:
             raise Fault(f"expected a pair of nodes, but this is {written(pair)}")
+        if isinstance(pair, Point):
+            help = "list borders, as in `b for b in borders if fence[b]`"
+            raise Fault(f"expected a pair of nodes, but {written(pair)} is a point", help)
+        if isinstance(collection, Shape) or _is_known_cell(world, pair):
+            help = "list links, as in `(p, q) for p, q in links if on[p] and on[q]`"
+            raise Fault(f"expected a pair of nodes, but {written(pair)} is a cell", help)
         yield pair[0], pair[1], condition
+
+
+def _is_known_cell(world: World, value: Scalar) -> bool:
+    """Whether it was taken from the region or a room.
+
+    It goes by identity, as an equal pair that a spec writes may be a point or two numbered nodes.
+    """
+    if world.region is None:
+        return False
+    key = (_is_known_cell, len(world.rooms))
+    if key not in world.remembered:
+        rooms = (room.ordered for own in world.rooms.values() for room in own)
+        cells = chain(world.region.cells, world.region.region.ordered, *rooms)
+        world.remembered[key] = {id(cell): cell for cell in cells}
+    return id(value) in world.remembered[key]
+
+
+def _refuse_cells_with_points(world: World, nodes: Collection[Scalar], joins: list[Join]) -> None:
+    """A point equals the cell with its numbers, so the graph would look sound."""
+    ends = [end for a, b, _ in joins for end in (a, b)]
+    help = "`links` join `cells`, and `borders` join `points`"
+    if _are_points(ends) and any(_is_known_cell(world, node) for node in nodes):
+        raise Fault("these nodes are cells, but the pairs join points", help)
+    if _are_points(nodes) and any(_is_known_cell(world, end) for end in ends):
+        raise Fault("these nodes are points, but the pairs join cells", help)
+
+
+def _are_points(nodes: Collection[Scalar]) -> bool:
+    return bool(nodes) and all(isinstance(node, Point) for node in nodes)
+
+
+def _refuse_stray_end(world: World, end: Scalar, nodes: Sequence[Scalar]) -> None:
+    """An end in the region may have lost its pairs to an `if`. One outside never had any."""
+    space = world.region
+    if space is None or not nodes or not is_cell(end) or end in nodes:
+        return
+    if any(isinstance(node, Point) for node in nodes):
+        is_stray, kind = end not in space.corner_points, "point"
+    else:
+        cells = space.region.cells
+        is_stray, kind = end not in cells and cells.issuperset(nodes), "cell"
+    if is_stray:
+        message = f"the end {written(end)} is not a {kind} of the region, and is in no pair"
+        raise Fault(message, "rows and columns count from 0")
 
 
 def _merged(entries: Iterable[tuple[Scalar, Operand]]) -> dict[Scalar, Operand]:
@@ -162,6 +217,10 @@ def _merged(entries: Iterable[tuple[Scalar, Operand]]) -> dict[Scalar, Operand]:
 def _as_cell(world: World, node: Scalar) -> Scalar:
     if isinstance(node, Point) or not is_cell(node):
         help = "give the pairs as a second argument, such as `borders` for points"
+        if isinstance(node, tuple) and len(node) == 2 and all(map(is_cell, node)):
+            help = (
+                "for pairs, write `loop(PAIRS)`, `path(PAIRS, a, b)` or `connected(cells, PAIRS)`"
+            )
         raise Fault(f"`links` join cells, and {written(node)} is not one", help)
     return world.cell(node)
 

@@ -98,6 +98,8 @@ def _explanations(stop: Stop) -> Iterator[Diagnostic]:
         yield Diagnostic("`not` goes before the whole rule", stop.before[-1].span, fix)
     if text == "xor" and "!=" in accepted:
         yield Diagnostic("there is no `xor`", span, "write `a != b`, with each rule in brackets")
+    if _is_hidden_without_var(stop):
+        yield Diagnostic("`hidden` goes before `var`", span, f"for example: {_EXAMPLES['hidden']}")
     yield from _misspellings(stop)
     if ":" in accepted and "]" not in accepted:
         yield _missing_colon(stop)
@@ -110,6 +112,29 @@ def _explanations(stop: Stop) -> Iterator[Diagnostic]:
             "put it on the same line, or open `{` here for several lines and end with `}`",
         )
     yield Diagnostic(_plain_cause(stop), span, _fix(stop))
+
+
+def _is_hidden_without_var(stop: Stop) -> bool:
+    earlier = stop.before[-2].text if len(stop.before) > 1 else "\n"
+    is_word = stop.found is not None and stop.found.kind == "word"
+    return stop.previous == "hidden" and earlier in ("\n", ":", "{", "=") and is_word
+
+
+def _has_argument_after_generator(stop: Stop) -> bool:
+    """In an open call, a comma follows a whole `for ... in ...` and starts no other loop."""
+    # For each open bracket: "other", or how far a call has got through `for`, `in` and `,`.
+    states, previous = ["other"], None
+    moves = {"call": ["for"], "for": ["in"], "in": ["for", ","], ",": ["in"]}
+    for token in [*stop.before, *([stop.found] if stop.found and stop.text == "," else [])]:
+        if token.text in ("(", "["):
+            is_call = token.text == "(" and previous is not None and previous.kind == "word"
+            states.append("call" if is_call else "other")
+        elif token.text in (")", "]") and len(states) > 1:
+            states.pop()
+        elif token.text in moves.get(states[-1], []):
+            states[-1] = token.text
+        previous = token
+    return "," in states
 
 
 def _missing_colon(stop: Stop) -> Diagnostic:
@@ -192,6 +217,8 @@ def _wanted(accepted: set[str]) -> str | None:
 
 def _fix(stop: Stop) -> str | None:
     text, accepted = stop.text, stop.accepted
+    if _has_argument_after_generator(stop):
+        return "beside other arguments, a generator needs brackets: `f((x for x in xs), y)`"
     if text == "{":
         return "a list is written `[1, 2]`; braces go straight after `for ...:` or `def ... =`"
     if text == ":" and stop.previous.isdecimal():
