@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pkgutil import resolve_name
 
 from puzzlec.backends.protocol import Backend
-from puzzlec.basics.diagnostics import error, suggestion
+from puzzlec.basics.diagnostics import PuzzleError, error, suggestion
 
 ENTRY_POINT = "puzzlec.backends"
 FORMATS = {
@@ -29,5 +29,14 @@ def backend_named(name: str, others: Iterable[str] = ()) -> Backend:
         offered = [*others, *known]
         help = suggestion(name, offered) or f"there are: {', '.join(offered)}"
         raise error(f"there is no back end `{name}`", None, help)
-    backend: Backend = resolve_name(known[name])()
+    help = f"its entry point is `{known[name]}`; mend or reinstall the package that adds it"
+    try:
+        backend = resolve_name(known[name])()
+    except PuzzleError:
+        raise
+    except Exception as cause:  # another package's code may raise anything
+        reason = f"{type(cause).__name__}: {cause}"
+        raise error(f"the back end `{name}` cannot be loaded: {reason}", None, help) from cause
+    if not isinstance(backend, Backend):
+        raise error(f"the back end `{name}` is not a subclass of `Backend`", None, help)
     return backend

@@ -25,7 +25,7 @@ from puzzlec.grammar.reading import spec_from_dict, spec_from_text
 from puzzlec.params import override
 from puzzlec.settings import DEFAULT_SETTINGS, Settings
 from puzzlec.solution import Count, Progress, Solution
-from puzzlec.solving.driver import Driver
+from puzzlec.solving.driver import Driver, check_seconds
 from puzzlec.solving.givens import Family, GivenProblem
 from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
@@ -157,6 +157,7 @@ class Puzzle:
         """Forecasts a count, by probing for about so long."""
         from puzzlec.solving.forecast import forecast
 
+        check_seconds("seconds", seconds)
         return forecast(self.problem, Driver(**search), seconds)
 
     @_within_limits
@@ -202,7 +203,12 @@ def build(
     return Puzzle(problem, settings.limits, Family(problem, read_rules))
 
 
-def _limits_of(settings: object) -> Enforced:
+def _limits_of(settings: object, params: Mapping[str, object]) -> Enforced:
+    for name, value in params.items():
+        if isinstance(value, Settings | Limits):
+            example = "Settings(...)" if isinstance(value, Settings) else "Settings(limits=...)"
+            help = f"pass the settings by position, as in `load(path, {example})`"
+            raise error(f"every keyword names a param of the spec, and so does `{name}`", help=help)
     if not isinstance(settings, Settings):
         kind = type(settings).__name__
         message = f"the second argument must be a `puzzlec.Settings`, not a {kind}"
@@ -212,13 +218,13 @@ def _limits_of(settings: object) -> Enforced:
 
 def load(path: FilePath, settings: Settings = DEFAULT_SETTINGS, /, **params: object) -> Puzzle:
     """From a `.puzzle`, YAML, JSON, DLX or `.non` file, a puzz.link address or a bundled name."""
-    with _limits_of(settings):
+    with _limits_of(settings, params):
         return build(read(path, settings), params, settings)
 
 
 def loads(text: str, settings: Settings = DEFAULT_SETTINGS, /, **params: object) -> Puzzle:
     """From text in the puzzle language. Its project is that of the current folder."""
-    with _limits_of(settings):
+    with _limits_of(settings, params):
         return build(spec_from_text(text), params, settings)
 
 
@@ -226,11 +232,11 @@ def from_dict(
     data: Mapping[str, object], settings: Settings = DEFAULT_SETTINGS, /, **params: object
 ) -> Puzzle:
     """From the YAML form as Python data. Its project is that of the current folder."""
-    with _limits_of(settings):
+    with _limits_of(settings, params):
         return build(spec_from_dict(data), params, settings)
 
 
 def from_dlx(text: str, settings: Settings = DEFAULT_SETTINGS, /) -> Puzzle:
     """From the text of a DLX file."""
-    with _limits_of(settings):
+    with _limits_of(settings, {}):
         return build(reader.read_cover_file(Source("<dlx>", text)), {}, settings)

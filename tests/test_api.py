@@ -114,3 +114,39 @@ def test_numba_is_not_loaded(command):
         [sys.executable, "-X", "importtime", *PUZZLEC[1:], *command], capture_output=True, text=True
     ).stderr
     assert "numpy" in imports and "numba" not in imports
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"timeout": "3"},
+        {"timeout": float("nan")},
+        {"jobs": 0},
+        {"jobs": 1.5},
+        {"method": 1},
+        {"backend": None},
+    ],
+)
+def test_a_bad_search_option_is_named(option):
+    with pytest.raises(puzzlec.PuzzleError, match=f"`{next(iter(option))}` takes"):
+        puzzlec.loads("var x in 1..2").count(**option)
+
+
+@pytest.mark.parametrize(
+    "keyword", [{"settings": puzzlec.Settings()}, {"limits": puzzlec.Limits()}]
+)
+def test_settings_go_by_position(keyword):
+    with pytest.raises(puzzlec.PuzzleError, match="by position"):
+        puzzlec.load("queens", **keyword)
+
+
+@pytest.mark.parametrize(
+    "target", ["json:Nope", "no_such_module:Engine", "json:loads", "builtins:dict"]
+)
+def test_a_broken_entry_point_is_an_error(run, monkeypatch, target):
+    from importlib import metadata
+
+    entry = metadata.EntryPoint("broken", target, "puzzlec.backends")
+    monkeypatch.setattr(metadata, "entry_points", lambda group: [entry])
+    result = run("count", "queens", "--backend", "broken")
+    assert result.exit_code == 2 and target in result.stderr

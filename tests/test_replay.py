@@ -64,8 +64,8 @@ def test_one_method_counts_alone(run, method):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["solve", "--method", "frontier"], "cannot find any one solution"),
-        (["count", "--method", "restarts"], "cannot find how many"),
+        (["solve", "--method", "frontier"], "`frontier` is not made for solving"),
+        (["count", "--method", "restarts"], "`restarts` is not made for counting"),
         (["count", "--method", "serch"], "did you mean `search`"),
         (["count", "--method", "sat", "--backend", "cover"], "no method `sat`"),
     ],
@@ -73,3 +73,8 @@ def test_one_method_counts_alone(run, method):
 def test_a_method_that_cannot_answer_says_so(run, arguments, message):
     result = run(*arguments, "scott")
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_stats_do_not_call_a_refused_search_needless(run):
+    result = run("solve", "scott", "--method", "frontier", "--stats")
+    assert "No search was started." in result.stderr

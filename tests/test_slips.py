@@ -173,3 +173,15 @@ def test_givens_in_braces():
 def test_an_array_over_the_box_of_a_region_with_a_hole_is_named():
     puzzle = puzzlec.loads("region 3x3 - [(1, 1)]\nvar x[0..2, 0..2] in bool\nnot x[1, 1]")
     assert "no symmetry moves `x`" in str(puzzle.warnings[0])
+
+
+def test_hidden_needs_var():
+    with pytest.raises(puzzlec.PuzzleError, match="hidden var"):
+        loads("region 2x2; hidden b[cells] in bool")
+
+
+def test_only_numbers_are_in_a_range_however_long():
+    spec = 'var x in 1..2; "x" not in 1..10**9; (1, 2) not in 1..10**9'
+    assert loads(spec).count().total == 2
+    with pytest.raises(puzzlec.PuzzleError, match="without quotes"):
+        loads('var x in 1..2; "7" in 1..10**9')

@@ -178,6 +178,8 @@ class Membership:
         if isinstance(collection, range) and not isinstance(subject, (tuple, str)):
             above = in_order("<=", collection.start, subject)
             return conjunction([above, in_order("<", subject, collection.stop)])
+        if isinstance(collection, range):
+            collection = collection[:1]  # no number equals it, and one shows a slip as well as all
         items = as_items(collection)
         if items is not self._listing.items:
             self._listing = _Listing(items)

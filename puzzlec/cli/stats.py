@@ -22,7 +22,7 @@ def shown_afterwards() -> Iterator[None]:
 
 def _methods(stats: Stats) -> Iterator[str]:
     if not stats.methods:
-        yield "No search was needed."
+        yield "No search was started."  # none was needed, or the command ended first
         return
     yield f"{'method':18}{'queries':>8}{'won':>6}{'work':>10}{'seconds':>10}"
     for name, own in sorted(stats.methods.items(), key=lambda entry: -entry[1].work):

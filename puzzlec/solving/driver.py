@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from copy import copy
-from math import inf
+from math import inf, isnan
+from numbers import Integral, Real
 from time import monotonic
 
 from puzzlec.backends.protocol import Backend
@@ -19,6 +20,7 @@ from puzzlec.solution import Progress, Timeout
 from puzzlec.solving.policy import GOALS_OF_METHOD, METHODS_OF_ENGINE
 
 _SECONDS_BETWEEN_REPORTS = 0.25
+_MOST_JOBS = 1024
 
 
 def core_count() -> int:
@@ -35,6 +37,7 @@ class Driver:
         announce: Callable[[str], None] = lambda message: None,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
+        _check_options(backend, method, jobs, timeout)
         self.outsider: Backend | None = None  # an engine that is not built in
         self.methods: tuple[str, ...] = ()
         if isinstance(backend, Backend):
@@ -78,6 +81,25 @@ class Driver:
                 if self.progress and monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
                     reported = monotonic()
                     self.progress(_progress(run, resumed_total, reported - started))
+
+
+def check_seconds(name: str, seconds: object) -> None:
+    """A negative time is one that has run out."""
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or isnan(seconds):
+        raise error(f"`{name}` takes a number of seconds, not {seconds!r}")
+
+
+def _check_options(backend: object, method: object, jobs: object, timeout: object) -> None:
+    if not isinstance(backend, str | Backend):
+        raise error(f"`backend` takes a name or an instance of `Backend`, not {backend!r}")
+    if not isinstance(method, str | None):
+        raise error(f"`method` takes a name, not {method!r}")
+    is_whole = isinstance(jobs, Integral) and not isinstance(jobs, bool)
+    if jobs is not None and not (is_whole and jobs in range(1, _MOST_JOBS + 1)):
+        message = f"`jobs` takes a whole number from 1 to {_MOST_JOBS}, not {jobs!r}"
+        raise error(message, help="leave it out for one thread a core")
+    if timeout is not None:
+        check_seconds("timeout", timeout)
 
 
 def _known_method(method: str, of_engine: tuple[str, ...]) -> str:

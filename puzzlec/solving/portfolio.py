@@ -140,9 +140,14 @@ def _sat_solver(model: FlatModel) -> Solver:
     return SatSolver(model)
 
 
+_TASKS = {Goal.FIRST: "solving", Goal.LIST: "listing solutions", Goal.COUNT: "counting"}
+
+
 def _only(method: str, starts: dict[str, Start], goal: Goal) -> Entrant:
     if goal not in policy.GOALS_OF_METHOD[method]:
-        raise error(f"the method `{method}` cannot find {goal.value}")
+        able = ", ".join(name for name, own in policy.GOALS_OF_METHOD.items() if goal in own)
+        help = f"leave the method out, or choose one of: {able}"
+        raise error(f"the method `{method}` is not made for {_TASKS[goal]}", None, help)
     if method not in starts:
         raise error(f"the method `{method}` does not apply here")
     return Entrant(method, starts[method])
