@@ -17,6 +17,7 @@ from puzzlec.backends.cover.glance import is_plain_cover
 from puzzlec.backends.cover.runs import FrontierRun
 from puzzlec.backends.partitions.rules import can_count
 from puzzlec.backends.solver import Goal, Outlook, Run
+from puzzlec.basics.ragged import distinct
 from puzzlec.compiler.flat.graphs import FlatGraph
 from puzzlec.compiler.flat.model import FlatModel
 from puzzlec.solving.race import Entrant, Start
@@ -74,7 +75,7 @@ class Traits:
     """What the policy knows of a model."""
 
     entries: int
-    is_formula: bool  # more than a packing: a third of its entries are in rows with negations
+    is_formula: bool  # it has cuts, a third negations, or no pieces and a third helpers
     is_packing: bool
     is_small_cover: bool
     is_projected: bool
@@ -85,9 +86,12 @@ class Traits:
     def of(model: FlatModel) -> Traits:
         lengths, positive = model.counts.literals.lengths, model.counts.positive
         entries = int(lengths.sum())
+        has_negations = 3 * lengths[~positive].sum() > entries
+        helpers = model.variable_count - len(distinct(model.facts >> 1))
+        has_helpers = not model.orders and 3 * helpers > model.variable_count
         return Traits(
             entries=entries,
-            is_formula=bool(model.constraints or 3 * lengths[~positive].sum() > entries),
+            is_formula=bool(model.constraints or has_negations or has_helpers),
             is_packing=bool(model.orders),
             is_small_cover=entries <= _LARGEST_GLANCE and is_plain_cover(model),
             is_projected=model.is_projected,
