@@ -27,7 +27,6 @@ from puzzlec.settings import DEFAULT_SETTINGS, Settings
 from puzzlec.solution import Count, Progress, Solution
 from puzzlec.solving.driver import Driver, check_seconds
 from puzzlec.solving.givens import Family, GivenProblem
-from puzzlec.solving.inquiry import Inquiry
 from puzzlec.solving.problems import FileProblem, Problem, SpecProblem
 from puzzlec.spec_files import read
 
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from puzzlec.analysis.explanation import Explanation
     from puzzlec.long_runs.checkpoint import Checkpoint
     from puzzlec.solving.forecast import Forecast
+    from puzzlec.solving.inquiry import Inquiry
 
 FilePath = str | os.PathLike[str]
 P = ParamSpec("P")
@@ -100,6 +100,8 @@ class Puzzle:
         cluster: str | None = None,
     ) -> Inquiry:
         if checkpoint is None and cluster is None:
+            from puzzlec.solving.inquiry import Inquiry  # `check` and `compile` need no engine
+
             return Inquiry(self.problem, Driver(**search))
         from puzzlec.long_runs.checkpoint import Checkpoint
         from puzzlec.long_runs.inquiry import LongInquiry

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from puzzlec.compiler.definition import Arrangement, Definition, Placed
 from puzzlec.compiler.terms import Scalar
-from puzzlec.pictures.text.solution import drawn
 
 if TYPE_CHECKING:
     from puzzlec.analysis.explanation import Explanation
@@ -46,6 +45,8 @@ class Solution:
     def text(self, colour: bool = False, unlike: Solution | None = None) -> str:
         """A drawing for the terminal, with a `*` on whatever differs from another solution."""
         if self.definition:
+            from puzzlec.pictures.text.solution import drawn  # slow to import, and counts need none
+
             return drawn(
                 self.definition, self.arrangement, colour, unlike.arrangement if unlike else None
             )

@@ -9,6 +9,7 @@ from puzzlec.backends.solver import NOTHING, Goal, Outlook, Run, Unavailable
 from puzzlec.basics.diagnostics import Diagnostic
 from puzzlec.basics.ragged import Ragged
 from puzzlec.solving import policy, race
+from puzzlec.solving.methods import GOALS_OF_METHOD, SAT, SEARCH, TESTING
 from puzzlec.solving.race import Entrant, Race
 
 
@@ -105,8 +106,8 @@ FORMULA = policy.Traits(50_000, True, False, False, False)
 
 
 def raced(goal, traits, most_work=5, **situation):
-    runs = {name: Scripted() for name in policy.GOALS_OF_METHOD if name != policy.TESTING}
-    runs[policy.SEARCH].forecast = situation.pop("forecast", Outlook(0.1, 20.0, 1000.0))
+    runs = {name: Scripted() for name in GOALS_OF_METHOD if name != TESTING}
+    runs[SEARCH].forecast = situation.pop("forecast", Outlook(0.1, 20.0, 1000.0))
     starts = {name: (lambda run=run: run) for name, run in runs.items()}
     entrants = policy.entrants(starts, policy.Situation(goal, lambda: traits, **situation))
     run_out(Race(entrants), most_work)
@@ -114,14 +115,14 @@ def raced(goal, traits, most_work=5, **situation):
 
 
 def test_a_formula_goes_first_and_mostly_to_sat():
-    assert list(raced(Goal.FIRST, FORMULA, most_work=0.1)) == [policy.SAT]
-    assert raced(Goal.FIRST, FORMULA)[policy.SAT] > 3
+    assert list(raced(Goal.FIRST, FORMULA, most_work=0.1)) == [SAT]
+    assert raced(Goal.FIRST, FORMULA)[SAT] > 3
 
 
 def test_sat_gets_little_of_a_packings_count_and_none_of_a_large_one():
-    assert 0 < raced(Goal.COUNT, PACKING)[policy.SAT] < 0.4
-    assert policy.SAT not in raced(Goal.COUNT, PACKING, forecast=Outlook(0.1, 20.0, 1e9))
-    assert raced(Goal.COUNT, PACKING, forecast=Outlook(0.0, 1e6, 10.0))[policy.SAT] > 1
+    assert 0 < raced(Goal.COUNT, PACKING)[SAT] < 0.4
+    assert SAT not in raced(Goal.COUNT, PACKING, forecast=Outlook(0.1, 20.0, 1e9))
+    assert raced(Goal.COUNT, PACKING, forecast=Outlook(0.0, 1e6, 10.0))[SAT] > 1
 
 
 @pytest.mark.parametrize("goal", [Goal.FIRST, Goal.LIST])

@@ -23,9 +23,9 @@ from puzzlec.compiler.symmetry.renamed_classes import must_remember
 from puzzlec.long_runs.checkpoint import Checkpoint
 from puzzlec.long_runs.state import Work
 from puzzlec.solution import Count, Solution
-from puzzlec.solving import policy
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.inquiry import Inquiry
+from puzzlec.solving.methods import SEARCH
 from puzzlec.solving.problems import Problem
 from puzzlec.solving.race import Entrant, Race
 
@@ -36,7 +36,7 @@ class LongInquiry(Inquiry):
     def __init__(
         self, problem: Problem, driver: Driver, checkpoint: Checkpoint, cluster: str | None
     ) -> None:
-        if policy.SEARCH not in driver.methods:
+        if SEARCH not in driver.methods:
             raise error("only the cover engine's search can use a checkpoint or a cluster")
         super().__init__(problem, driver)
         self.checkpoint, self.cluster = checkpoint, cluster
@@ -106,7 +106,7 @@ class LongInquiry(Inquiry):
         if model.is_refuted:
             return
         with self._searching(model, Goal.LIST) as (work, search):
-            for found in self.driver.steps(Race([Entrant(policy.SEARCH, lambda: search)])):
+            for found in self.driver.steps(Race([Entrant(SEARCH, lambda: search)])):
                 if len(found):
                     yield found
                 # By now the caller has dealt with the whole batch.

@@ -17,7 +17,7 @@ from puzzlec.basics.diagnostics import error, suggestion
 from puzzlec.basics.ragged import Ragged
 from puzzlec.basics.stats import stage
 from puzzlec.solution import Progress, Timeout
-from puzzlec.solving.policy import GOALS_OF_METHOD, METHODS_OF_ENGINE
+from puzzlec.solving.methods import GOALS_OF_METHOD, METHODS_OF_ENGINE
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 _MOST_JOBS = 1024

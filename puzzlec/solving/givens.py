@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from puzzlec.basics.diagnostics import Diagnostic, error
 from puzzlec.compiler.checker import Checker
@@ -13,8 +13,10 @@ from puzzlec.compiler.definition import Arrangement, Rule
 from puzzlec.compiler.facts import Facts
 from puzzlec.compiler.flat.extension import Condition
 from puzzlec.compiler.lowering import conditions_of
-from puzzlec.solving.portfolio import Portfolio
 from puzzlec.solving.problems import SpecProblem
+
+if TYPE_CHECKING:
+    from puzzlec.solving.portfolio import Portfolio
 
 _MOST_REMEMBERED = 20_000  # texts
 
@@ -33,6 +35,8 @@ class Family:
 
     @cached_property
     def portfolio(self) -> Portfolio:
+        from puzzlec.solving.portfolio import Portfolio  # `check` and `compile` need no engine
+
         return Portfolio.of(self.base, is_series=True)
 
     def _compiled(self, text: str) -> Given:

@@ -20,29 +20,20 @@ from puzzlec.backends.solver import Goal, Outlook, Run
 from puzzlec.basics.ragged import distinct
 from puzzlec.compiler.flat.graphs import FlatGraph
 from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.solving.methods import (
+    FRONTIER,
+    GATES,
+    GLANCE,
+    PARTITIONS,
+    RESTARTS,
+    SAT,
+    SEARCH,
+    TESTING,
+)
 from puzzlec.solving.race import Entrant, Start
 
 if TYPE_CHECKING:
     from puzzlec.backends.partitions.run import PartitionRun
-
-GLANCE, SEARCH, RESTARTS, FRONTIER = "glance", "search", "restarts", "frontier"
-SAT, GATES, TESTING = "sat", "sat-without-cuts", "generate-and-test"
-PARTITIONS = "partitions"
-GOALS_OF_METHOD = {
-    GLANCE: set(Goal),
-    SEARCH: set(Goal),
-    RESTARTS: {Goal.FIRST},
-    FRONTIER: {Goal.COUNT},
-    SAT: set(Goal),
-    GATES: set(Goal),
-    TESTING: set(Goal),
-    PARTITIONS: {Goal.COUNT},
-}
-METHODS_OF_ENGINE = {
-    "auto": tuple(GOALS_OF_METHOD),
-    "cover": (GLANCE, SEARCH, RESTARTS, FRONTIER, TESTING),
-    "sat": (SAT, GATES),
-}
 
 _GLANCE_WORK = 0.004  # enough for the Soma cube, and far less than loading the kernels takes
 _LARGEST_GLANCE = 8_000  # entries; beyond that, so little work reaches no cover

@@ -22,6 +22,17 @@ from puzzlec.compiler.flat.model import LAZY, FlatModel, Takes
 from puzzlec.solving import policy
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.independence import independent_parts
+from puzzlec.solving.methods import (
+    FRONTIER,
+    GATES,
+    GLANCE,
+    GOALS_OF_METHOD,
+    PARTITIONS,
+    RESTARTS,
+    SAT,
+    SEARCH,
+    TESTING,
+)
 from puzzlec.solving.problems import Problem
 from puzzlec.solving.projection import Projected, shown_key
 from puzzlec.solving.race import Entrant, Race, Start
@@ -116,13 +127,13 @@ class Portfolio:
         self._wins[name] += 1
 
     def _situation(self, query: Query, driver: Driver) -> policy.Situation:
-        is_ahead = self._wins[policy.SAT] + 1 > _LEAST_SAT_RECORD * self._wins.total()
+        is_ahead = self._wins[SAT] + 1 > _LEAST_SAT_RECORD * self._wins.total()
         return policy.Situation(
             goal=query.goal,
             traits=lambda: self.traits,
             is_dear=self.is_dear(),
             is_narrowed=bool(query.conditions) or query.most_cost is not None,
-            sat_has_a_record=is_ahead and (self._is_series or self._wins[policy.SAT] > 0),
+            sat_has_a_record=is_ahead and (self._is_series or self._wins[SAT] > 0),
             threads=driver.resources.jobs if query.goal is Goal.COUNT else 1,
             has_kernels=loader.is_compiled,
             decomposing_work=lambda: self.decomposing_work,
@@ -144,8 +155,8 @@ _TASKS = {Goal.FIRST: "solving", Goal.LIST: "listing solutions", Goal.COUNT: "co
 
 
 def _only(method: str, starts: dict[str, Start], goal: Goal) -> Entrant:
-    if goal not in policy.GOALS_OF_METHOD[method]:
-        able = ", ".join(name for name, own in policy.GOALS_OF_METHOD.items() if goal in own)
+    if goal not in GOALS_OF_METHOD[method]:
+        able = ", ".join(name for name, own in GOALS_OF_METHOD.items() if goal in own)
         help = f"leave the method out, or choose one of: {able}"
         raise error(f"the method `{method}` is not made for {_TASKS[goal]}", None, help)
     if method not in starts:
@@ -165,16 +176,16 @@ class _Methods:
 
     def starts(self, testing: Callable[[], Run] | None, search: Run | None) -> dict[str, Start]:
         every: dict[str, Start] = {
-            policy.GLANCE: self._glance,
-            policy.SEARCH: (lambda: search) if search else partial(self._on_kernels, self._search),
-            policy.RESTARTS: partial(self._on_kernels, self._restarts),
-            policy.FRONTIER: partial(self._on_kernels, self._frontier),
-            policy.PARTITIONS: partial(self._on_kernels, self._partitions),
-            policy.SAT: lambda: self.portfolio.sat.start(self.query, self.resources),
-            policy.GATES: lambda: self.portfolio.sat_with_gates.start(self.query, self.resources),
+            GLANCE: self._glance,
+            SEARCH: (lambda: search) if search else partial(self._on_kernels, self._search),
+            RESTARTS: partial(self._on_kernels, self._restarts),
+            FRONTIER: partial(self._on_kernels, self._frontier),
+            PARTITIONS: partial(self._on_kernels, self._partitions),
+            SAT: lambda: self.portfolio.sat.start(self.query, self.resources),
+            GATES: lambda: self.portfolio.sat_with_gates.start(self.query, self.resources),
         }
         if testing:
-            every[policy.TESTING] = partial(self._on_kernels, testing)
+            every[TESTING] = partial(self._on_kernels, testing)
         return {name: every[name] for name in self.driver.methods if name in every}
 
     @cached_property
@@ -202,7 +213,7 @@ class _Methods:
     def _glance(self) -> Run:
         model = self.query.applied_to(self.portfolio.boolean_model)
         if not (model.is_refuted or is_plain_cover(model)):
-            raise error(f"the method `{policy.GLANCE}` takes only plain exact covers")
+            raise error(f"the method `{GLANCE}` takes only plain exact covers")
         return self._projecting(model, lambda query: Glance(model, query.goal), self.query)
 
     def _search(self) -> Run:
@@ -215,7 +226,7 @@ class _Methods:
 
     def _frontier(self) -> Run:
         if self.query.goal is Goal.COUNT and self.portfolio.model.is_projected:
-            raise error(f"the method `{policy.FRONTIER}` cannot count with hidden variables")
+            raise error(f"the method `{FRONTIER}` cannot count with hidden variables")
         return self.portfolio.cover.frontier(self._symmetric, self.resources)
 
     def _partitions(self) -> Run:
@@ -223,7 +234,7 @@ class _Methods:
 
         if not can_count(self.portfolio.model):
             obstacles = "hidden variables or `component`"
-            raise error(f"the method `{policy.PARTITIONS}` cannot count with {obstacles}")
+            raise error(f"the method `{PARTITIONS}` cannot count with {obstacles}")
         return PartitionRun(self.query.applied_to(self.portfolio.model), self.query.goal)
 
     def outsider(self) -> Run:

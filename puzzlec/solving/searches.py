@@ -12,10 +12,10 @@ from puzzlec.backends.solver import Goal, Query, Run
 from puzzlec.basics.ragged import Ints, Ragged
 from puzzlec.compiler.flat.extension import Condition
 from puzzlec.compiler.flat.model import FlatModel
-from puzzlec.solving import policy
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.givens import GivenProblem
 from puzzlec.solving.independence import independent_parts
+from puzzlec.solving.methods import TESTING
 from puzzlec.solving.portfolio import Portfolio
 from puzzlec.solving.problems import Problem, SpecProblem
 
@@ -69,7 +69,7 @@ class Searches:
     def _testing(self, query: Query, symmetric: bool) -> Callable[[], Run] | None:
         """What starts generate-and-test, if it is to take part."""
         problem, methods = self.problem, self.driver.methods
-        if not self._may_test or policy.TESTING not in methods:
+        if not self._may_test or TESTING not in methods:
             return None
         if not isinstance(problem, SpecProblem) or not (
             len(methods) == 1 or problem.is_worth_testing
@@ -134,7 +134,7 @@ class Searches:
     def _may_split(self) -> bool:
         """Looking for independent parts needs a Boolean model of the query, made afresh."""
         driver, problem = self.driver, self.problem
-        if driver.methods == (policy.TESTING,) or (driver.outsider and driver.outsider.takes):
+        if driver.methods == (TESTING,) or (driver.outsider and driver.outsider.takes):
             return False
         if problem.is_dear or self.portfolio.model.constraints:
             return False
