@@ -62,8 +62,8 @@ class _Loaded:
             self.call(resources, "cut_with", Cutter(model.constraints).cuts)
 
     def _signed(self, literals: Ints) -> Ints:
-        true = 2 * self._true
-        return signed(np.select([literals == TRUE, literals == FALSE], [true, true + 1], literals))
+        constants = 2 * self._true + (literals == FALSE)
+        return signed(np.where(literals > TRUE, literals, constants))
 
     def new_variable(self) -> int:
         self.variable_count += 1

@@ -4,6 +4,7 @@ A module may offer `FUNCTIONS`, the built-ins that give its term, and `PREDICATE
 follows a piece. Each is a dictionary.
 """
 
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -33,7 +34,12 @@ MODULES = [
 
 def registered(table: str) -> dict[str, Any]:
     """The `FUNCTIONS` or the `PREDICATES` of all the modules."""
+    return _gathered(table, tuple(MODULES))
+
+
+@cache
+def _gathered(table: str, modules: tuple[str, ...]) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for name in MODULES:
+    for name in modules:
         found |= getattr(import_module(f"{__name__}.{name}"), table, {})
     return found

@@ -110,14 +110,14 @@ class Program:
         else:
             path = self.access.checked_path(target.value, target.span)
         limits.IMPORT_DEPTH.check(len(importers), statement.span)
+        is_library = isinstance(target, syntax.Name)
         try:
-            is_library = isinstance(target, syntax.Name)
             spec = _library(path) if is_library else read_spec(path, target.span)
         except PartlyRead as partly:
             spec = partly.spec
             self.faults += partly.diagnostics
             self.lost |= partly.lost
-        identity = path.resolve()
+        identity = path if is_library else path.resolve()
         if identity in importers:
             cycle = [*importers[importers.index(identity) :], identity]
             names = " imports ".join(step.name for step in cycle)

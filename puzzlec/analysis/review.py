@@ -18,6 +18,7 @@ from puzzlec.compiler import terms as t
 from puzzlec.compiler.constraints.overlaps import Overlaps
 from puzzlec.compiler.definition import Definition
 from puzzlec.compiler.flat.model import FlatModel
+from puzzlec.compiler.flat.passes import simplified
 from puzzlec.compiler.flat.passes.tidying import tidy
 from puzzlec.compiler.lowering.rules import source_label
 from puzzlec.solving.problems import Problem, SpecProblem
@@ -121,8 +122,10 @@ def _idle_and_impossible(
     else:
         idle = set()
     broken = None
-    if stage is Stage.SIMPLIFIED and problem.model.is_refuted:
-        broken = problem.lowered.labels.source(int(problem.model.counts.origins[0]))
+    if stage is Stage.SIMPLIFIED:
+        model = simplified(problem.model) if problem.model.constraints else problem.model
+        if model.is_refuted:
+            broken = problem.lowered.labels.source(int(model.counts.origins[0]))
     found = []
     for span, conditions in statements.items():
         if any(inner and span.start <= inner.start < span.end for inner in flagged):

@@ -19,6 +19,7 @@ from puzzlec.basics.diagnostics import error
 from puzzlec.basics.ragged import Ints
 from puzzlec.basics.stats import stage
 from puzzlec.compiler.flat.model import LAZY, FlatModel, Takes
+from puzzlec.compiler.flat.passes import AFTER_ADDING, simplified
 from puzzlec.solving import policy
 from puzzlec.solving.driver import Driver
 from puzzlec.solving.independence import independent_parts
@@ -235,7 +236,8 @@ class _Methods:
         if not can_count(self.portfolio.model):
             obstacles = "hidden variables or `component`"
             raise error(f"the method `{PARTITIONS}` cannot count with {obstacles}")
-        return PartitionRun(self.query.applied_to(self.portfolio.model), self.query.goal)
+        model = simplified(self.portfolio.model, AFTER_ADDING)
+        return PartitionRun(self.query.applied_to(model), self.query.goal)
 
     def outsider(self) -> Run:
         backend = self.driver.outsider

@@ -22,8 +22,8 @@ FOR_FILES: Sequence[Pass] = (*FOR_ENGINES, drop_blocked, drop_subsumed)
 
 
 def passes_for(model: FlatModel) -> Sequence[Pass]:
-    """Cliques pay in a packing and in the cover engine, which takes no constraint whole."""
-    return AFTER_ADDING if model.constraints and not model.orders else FOR_ENGINES
+    """Where there are cuts and no pieces, SAT goes first, and is quicker to simplify for itself."""
+    return (tidy,) if model.constraints and not model.orders else FOR_ENGINES
 
 
 def simplified(model: FlatModel, passes: Sequence[Pass] = FOR_ENGINES) -> FlatModel:
