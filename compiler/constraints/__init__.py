@@ -4,7 +4,6 @@ A module may offer `FUNCTIONS`, the built-ins that give its term, and `PREDICATE
 follows a piece. Each is a dictionary.
 """
 
-from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -34,12 +33,7 @@ MODULES = [
 
 def registered(table: str) -> dict[str, Any]:
     """The `FUNCTIONS` or the `PREDICATES` of all the modules."""
-    return _gathered(table, tuple(MODULES))
-
-
-@cache
-def _gathered(table: str, modules: tuple[str, ...]) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for name in modules:
-        found |= getattr(import_module(f"{__name__}.{name}"), table, {})
+    for name in MODULES:
+        found |= vars(import_module(f"{__name__}.{name}")).get(table, {})
     return found
