@@ -22,7 +22,6 @@ PENTOMINOES = "region 6x10\npieces pentominoes\n"
         ("STEPS", X + "for i in 1..999 for j in 1..9999: x != i + j"),
         ("STEPS", X + "region 50x50\nfor a in cells: for b in cells: a == b or x == 1"),
         ("STEPS", X + "for i in 1..3000 for j in 1..i: x != i + j"),
-        ("STEPS", X + "(0, 0, 0) in 0..2**40"),
         ("STEPS", X + "region 2x2\ncells == 0..2**40"),
         ("STEPS", X + "(1..10**12)[x] == 1"),
         ("STEPS", "var x[1..2, 1..2] in bool\nall(x[[1] * 9000, [1] * 9000])"),
@@ -41,6 +40,10 @@ def test_past_a_limit(run, limit, spec):
     result = run("check", "s.puzzle", spec=spec)
     assert result.exit_code == 2
     assert f"PUZZLEC_MAX_{limit} to raise it" in result.stderr
+
+
+def test_a_cell_is_in_no_range_however_long(run):
+    assert run("count", "s.puzzle", spec=X + "(0, 0, 0) in 0..2**40").stdout == "0 solutions\n"
 
 
 @pytest.mark.parametrize(

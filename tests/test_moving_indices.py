@@ -4,9 +4,9 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from support import plane
 
 import puzzlec
-from tests.support import plane
 
 REGIONS = [
     ("square", "2x2"),
