@@ -1,6 +1,6 @@
 """What the solving code needs to know of a spec or of a DLX file. Each stage is made on first use.
 
-definition ─ facts ─┬─ lowered ─ model              for SAT and partitions, which take connection whole
+definition ─ facts ─┬─ lowered ─ model              for SAT and partitions, with connection whole
                     ├─ decomposed ─ boolean_model   for the other engines and the exports
                     ├─ relaxation                   for generate-and-test
                     ├─ symmetry, renamables
